@@ -1,0 +1,5 @@
+"""`python -m ontobridge`."""
+
+from ontobridge.cli import main
+
+main()

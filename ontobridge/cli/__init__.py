@@ -1,0 +1,58 @@
+"""The command line: parse options, call the library, print."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ontobridge.cli.console import reporting
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.version import __version__
+
+# Each lives in the module of its name. Those modules import nothing heavy until they run.
+COMMANDS = (
+    "demo",
+    "mine",
+    "explain",
+    "measures",
+    "evaluate",
+    "benchmark",
+    "compare",
+    "relate",
+    "annotate",
+    "learn",
+    "convert",
+    "load",
+    "db",
+)
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return getattr(import_module(f"ontobridge.cli.{cmd_name}"), cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with reporting(quiet=ctx.params["quiet"]):
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on it
+        except (OntobridgeError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="ontobridge")
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress and no load reports.")
+def main(quiet: bool) -> None:
+    """Find, rank and explore the links between two ontologies.
+
+    \b
+    Example:
+      ontobridge mine go.obo hp.obo -a human.gaf -b genes_to_phenotype.txt
+    """

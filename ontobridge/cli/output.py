@@ -1,0 +1,49 @@
+"""Results on standard output: a table on a terminal, TSV in a pipe."""
+
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_ROWS_DRAWN = 2000  # Drawing takes a millisecond a row, so longer results come as TSV.
+
+
+def show(frame: "pd.DataFrame", *, title: str = "") -> None:
+    if sys.stdout.isatty() and len(frame) <= MOST_ROWS_DRAWN:
+        draw(frame, title=title)
+    else:
+        stream([frame])
+
+
+def stream(batches: Iterable["pd.DataFrame"]) -> None:
+    from ontobridge.exports.tables import write_tsv
+
+    write_tsv(batches, sys.stdout.buffer)
+    sys.stdout.flush()
+
+
+def draw(frame: "pd.DataFrame", *, title: str = "") -> None:
+    """Draw a table for people, wherever standard output goes."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(
+        title=Text(title) or None, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False
+    )
+    for name, dtype in frame.dtypes.items():
+        numeric = dtype.kind in "iuf"
+        justify = "right" if numeric else "left"
+        table.add_column(Text(str(name)), justify=justify, no_wrap=numeric, overflow="fold")
+    for row in frame.itertuples(index=False):
+        table.add_row(*(Text(_cell(value)) for value in row))
+    Console().print(table)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return "" if value is None else str(value)

@@ -1,0 +1,1 @@
+"""Runs the toolkit on a Dask cluster."""

@@ -1,0 +1,1 @@
+"""Neo4j: the queries, and the store that runs them."""

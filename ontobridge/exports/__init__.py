@@ -1,0 +1,1 @@
+"""Files out: tables, mapping formats and reports."""

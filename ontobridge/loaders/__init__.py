@@ -1,0 +1,1 @@
+"""Files in: one module a format, each giving toolkit objects with a load report."""

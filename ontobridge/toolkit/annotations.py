@@ -1,0 +1,180 @@
+"""Which objects are annotated with which concepts."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.report import LoadReport
+from ontobridge.toolkit.sparse import Flags, Ints
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+
+class Coded(NamedTuple):
+    """A column of text as numbers: row `i` is `values[codes[i]]`."""
+
+    codes: Ints
+    values: pa.StringArray  # distinct; some may be unused
+
+    @staticmethod
+    def of(texts: Any) -> "Coded":
+        """Encode an Arrow column or a list of strings, with no nulls."""
+        if not isinstance(texts, pa.Array | pa.ChunkedArray):
+            texts = pa.array(texts, pa.string())
+        encoded = pc.dictionary_encode(texts.cast(pa.string()))
+        if isinstance(encoded, pa.ChunkedArray):
+            chunks = encoded.chunks or [pc.dictionary_encode(pa.array([], pa.string()))]
+            # All chunks share one dictionary.
+            codes = np.concatenate([chunk.indices.to_numpy() for chunk in chunks])
+            return Coded(codes, chunks[-1].dictionary)
+        return Coded(encoded.indices.to_numpy(), encoded.dictionary)
+
+    @staticmethod
+    def join(parts: Sequence["Coded"]) -> "Coded":
+        merged = Coded.of(pa.chunked_array([part.values for part in parts], pa.string()))
+        starts = np.cumsum([0, *(len(part.values) for part in parts)])
+        codes = [merged.codes[at:][part.codes] for at, part in zip(starts, parts, strict=False)]
+        return Coded(np.concatenate(codes), merged.values)
+
+    def take(self, rows: Flags | Ints) -> "Coded":
+        return Coded(self.codes[rows], self.values)
+
+    def decode(self) -> pa.StringArray:
+        return self.values.take(self.codes)
+
+    def where(self, test: Callable[[str], bool]) -> Flags:
+        """Flag the rows whose text passes, testing each distinct text once."""
+        return np.array([test(value) for value in self.values.to_pylist()], bool)[self.codes]
+
+    def used(self) -> Flags:
+        """Flag the values that some row has."""
+        flags = np.zeros(len(self.values), bool)
+        flags[self.codes] = True
+        return flags
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Annotations:
+    """Rows of (object, concept). Rows may repeat, and negated ones are already left out."""
+
+    objects: Coded
+    concepts: Coded
+    evidence: Coded | None = None  # several codes in one row are joined by "|"
+    qualifiers: Coded | None = None  # likewise
+    object_labels: pa.StringArray | None = None  # one for each of `objects.values`
+    # The distinct values of other columns that could name objects, to advise on a failed join.
+    other_keys: Mapping[str, pa.StringArray] = field(default_factory=dict)
+    report: LoadReport = field(default_factory=LoadReport)
+
+    @staticmethod
+    def from_pairs(pairs: Iterable[tuple[str, str]]) -> "Annotations":
+        rows = list(pairs)
+        return Annotations(Coded.of([row[0] for row in rows]), Coded.of([row[1] for row in rows]))
+
+    def __len__(self) -> int:
+        return len(self.objects.codes)
+
+    def __repr__(self) -> str:
+        return f"<Annotations: {len(self):,} rows on {self.objects.used().sum():,} objects>"
+
+    def take(self, rows: Flags | Ints) -> "Annotations":
+        return replace(
+            self,
+            objects=self.objects.take(rows),
+            concepts=self.concepts.take(rows),
+            evidence=self.evidence and self.evidence.take(rows),
+            qualifiers=self.qualifiers and self.qualifiers.take(rows),
+        )
+
+    def leave_out(self, rows: Flags, what: str, named_by: Coded | None = None) -> "Annotations":
+        """Drop the flagged rows and count them in the report, with examples from one column."""
+        if not rows.any():
+            return self
+        column = named_by or self.concepts
+        examples = column.values.take(pd.unique(column.codes[rows])[:10]).to_pylist()
+        report = self.report.copy()
+        report.leave_out(what, rows.sum(), examples)
+        return replace(self.take(~rows), report=report)
+
+    def resolve(self, taxonomy: Taxonomy) -> "Annotations":
+        """Follow retired ids and drop unknown ones. Concept codes become the taxonomy's numbers."""
+        names = self.concepts.values.to_pylist()
+        numbers = taxonomy.numbers(names)
+        live = self.leave_out(
+            self.concepts.where(taxonomy.obsolete.__contains__), "rows with an obsolete concept"
+        )
+        known = live.leave_out(numbers[live.concepts.codes] < 0, "rows with an unknown concept")
+        if len(self) and not len(known):
+            raise OntobridgeError(
+                f"none of its concepts ({', '.join(names[:3])}) is a live concept of "
+                f"{taxonomy.report.source or 'the taxonomy'} ({', '.join(taxonomy.ids[:3])})",
+                fix="Check that the annotations go with this taxonomy, and the concept column.",
+                source=self.report.source or None,
+            )
+        report = known.report.copy()
+        followed = known.concepts.take(known.concepts.where(lambda id_: id_ not in taxonomy.index))
+        examples = (names[code] for code in pd.unique(followed.codes))
+        report.notice("rows follow a secondary or replaced id", len(followed.codes), examples)
+        concepts = Coded(numbers[known.concepts.codes], pa.array(taxonomy.ids, pa.string()))
+        return replace(known, concepts=concepts, report=report)
+
+    def filter(
+        self, *, evidence: Collection[str] = (), qualifiers: Collection[str] = ()
+    ) -> "Annotations":
+        """Keep rows by evidence code and qualifier. See `TagFilter` for the two lists."""
+        kept = self
+        for name, what, terms in (
+            ("evidence", "evidence code", evidence),
+            ("qualifiers", "qualifier", qualifiers),
+        ):
+            if not terms:
+                continue
+            column: Coded | None = getattr(kept, name)
+            if column is None or not column.where(bool).any():
+                raise OntobridgeError(
+                    f"these annotations have no {what}s to filter by",
+                    fix="Drop the filter for this side.",
+                    source=self.report.source or None,
+                )
+            passing = column.where(TagFilter.parse(terms).passes)
+            if not passing.any():
+                raise OntobridgeError(
+                    f"no row passes the {what} filter {','.join(terms)}",
+                    fix=f"The rows have: {', '.join(sorted(column.values.to_pylist())[:30])}.",
+                    source=self.report.source or None,
+                )
+            kept = kept.leave_out(~passing, f"rows filtered by {what}", column)
+        return kept
+
+    def to_frame(self) -> pd.DataFrame:
+        """The table `object concept`, with evidence and qualifiers where there are any."""
+        columns = {
+            "object": self.objects,
+            "concept": self.concepts,
+            "evidence": self.evidence,
+            "qualifiers": self.qualifiers,
+        }
+        return pa.table({name: c.decode() for name, c in columns.items() if c}).to_pandas()
+
+
+class TagFilter(NamedTuple):
+    """Evidence codes or qualifiers to keep and, written `-IEA`, to drop. Case is ignored."""
+
+    wanted: frozenset[str]
+    unwanted: frozenset[str]
+
+    @staticmethod
+    def parse(terms: Collection[str]) -> "TagFilter":
+        folded = {term.strip().lower() for term in terms}
+        unwanted = {term for term in folded if term.startswith("-")}
+        return TagFilter(frozenset(folded - unwanted), frozenset(term[1:] for term in unwanted))
+
+    def passes(self, joined_tags: str) -> bool:
+        """A row passes on any one of its tags that is wanted and not unwanted."""
+        tags = set(joined_tags.lower().split("|")) - self.unwanted
+        return bool(tags & self.wanted if self.wanted else tags)

@@ -1,0 +1,88 @@
+"""Finding and breaking cycles of is-a edges."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+LONGEST_CYCLE_SHOWN = 12
+
+
+def acyclic(taxonomy: Taxonomy, *, break_cycles: bool = False) -> Taxonomy:
+    """Drop self-loops, then refuse or break the other cycles. The report counts what is dropped.
+
+    A cycle loses its least confident edge. Among equals it loses the edge whose child is nearest
+    to a root, which is the one that points back down.
+    """
+    children, parents = taxonomy.parents.row_numbers(), taxonomy.parents.indices
+    loops = children == parents
+    kept = ~loops
+    weakness: list[tuple[float, int]] = []
+    for cycle in _cycles(taxonomy, alive := kept.tolist()):
+        if not break_cycles:
+            raise _refusal(taxonomy, [taxonomy.ids[children[edge]] for edge in cycle])
+        weakness = weakness or _weakness(taxonomy)
+        weakest = min(cycle, key=lambda edge: (weakness[edge], edge))
+        kept[weakest] = alive[weakest] = False
+    if kept.all():
+        return taxonomy
+    report, edges = taxonomy.report.copy(), taxonomy.edges()
+    for what, dropped in (("self-loops", loops), ("edges that close a cycle", ~kept & ~loops)):
+        examples = (" → ".join(edges[edge]) for edge in np.flatnonzero(dropped))
+        report.leave_out(what, dropped.sum(), examples)
+    if "edges" in report.read:
+        report.read["edges"] = int(kept.sum())
+    return replace(taxonomy.keep_edges(kept), report=report)
+
+
+def _cycles(taxonomy: Taxonomy, alive: list[bool]) -> Iterator[list[int]]:
+    """Yield cycles as lists of edges. The caller kills one edge of each before the next."""
+    indptr, parents = taxonomy.parents.indptr.tolist(), taxonomy.parents.indices.tolist()
+    finished = [False] * len(taxonomy)
+    for start in range(len(taxonomy)):
+        # The path in order, with each concept's place in it, and the edge being tried from each.
+        places, trying = {start: 0}, [indptr[start]]
+        while trying:
+            concept, edge = next(reversed(places)), trying[-1]
+            if edge == indptr[concept + 1]:
+                finished[concept] = True
+                places.popitem()
+                trying.pop()
+            elif not alive[edge] or finished[parent := parents[edge]]:
+                trying[-1] += 1
+            elif parent in places:
+                yield trying[places[parent] :]
+                while alive[trying[-1]]:
+                    places.popitem()
+                    trying.pop()
+            else:
+                places[parent] = len(trying)
+                trying.append(indptr[parent])
+
+
+def _weakness(taxonomy: Taxonomy) -> list[tuple[float, int]]:
+    depths = dict.fromkeys(queue := taxonomy.roots().tolist(), 0)
+    for concept in queue:
+        for child in taxonomy.children.row(concept).tolist():
+            if child not in depths:
+                depths[child] = depths[concept] + 1
+                queue.append(child)
+    children = taxonomy.parents.row_numbers().tolist()
+    given = taxonomy.confidences
+    confidences = np.ones(len(children)) if given is None else np.nan_to_num(given, nan=1.0)
+    return [
+        (confidence, depths.get(child, len(taxonomy)))
+        for confidence, child in zip(confidences.tolist(), children, strict=True)
+    ]
+
+
+def _refusal(taxonomy: Taxonomy, cycle: list[str]) -> OntobridgeError:
+    shown = cycle[:LONGEST_CYCLE_SHOWN] + ["..."] * (len(cycle) > LONGEST_CYCLE_SHOWN)
+    return OntobridgeError(
+        f"the hierarchy has a cycle: {' → '.join([*shown, cycle[0]])}",
+        fix="Remove one of these edges, or pass --break-cycles.",
+        source=taxonomy.report.source or None,
+    )

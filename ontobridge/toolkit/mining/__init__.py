@@ -1,0 +1,1 @@
+"""From two annotated taxonomies to ranked rules."""

@@ -1,0 +1,74 @@
+"""What a load read and what it left out."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from ontobridge.toolkit.version import __version__
+
+EXAMPLES_KEPT = 3
+
+log = logging.getLogger("ontobridge")
+
+
+@dataclass
+class LoadReport:
+    """Counts for one input. Keys are plural phrases that read well after a number."""
+
+    source: str = ""
+    format: str = ""
+    version: str = ""
+    sha256: str = ""
+    read: dict[str, int] = field(default_factory=dict)
+    left_out: Counter[str] = field(default_factory=Counter)
+    noticed: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+
+    def leave_out(self, what: str, count: int = 1, examples: Iterable[str] = ()) -> None:
+        """Count things that are in the input and not in the result."""
+        self._count(self.left_out, what, count, examples)
+
+    def notice(self, what: str, count: int = 1, examples: Iterable[str] = ()) -> None:
+        """Count things that were kept, but not quite as they were written."""
+        self._count(self.noticed, what, count, examples)
+
+    def _count(self, tally: Counter[str], what: str, count: int, examples: Iterable[str]) -> None:
+        if count:
+            tally[what] += int(count)
+            kept = self.examples.setdefault(what, [])
+            kept.extend(islice(examples, EXAMPLES_KEPT - len(kept)))
+
+    def copy(self) -> "LoadReport":
+        return deepcopy(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            name: deepcopy(dict(value)) if isinstance(value, dict) else value
+            for name, value in vars(self).items()
+        }
+
+    def __str__(self) -> str:
+        kind = ", ".join(filter(None, [self.format, self.version]))
+        read = ", ".join(f"{count:,} {what}" for what, count in self.read.items())
+        lines = [f"{self.source} ({kind}): {read}" if kind else f"{self.source}: {read}"]
+        for heading, tally in (("left out", self.left_out), ("note", self.noticed)):
+            for what, count in tally.items():
+                examples = ", ".join(self.examples.get(what, ()))
+                more = ", ..." if count > len(self.examples.get(what, ())) else ""
+                lines.append(
+                    f"  {heading}: {count:,} {what}" + (f" ({examples}{more})" * bool(examples))
+                )
+        return "\n".join(lines)
+
+
+def provenance(inputs: Iterable[LoadReport], options: dict[str, Any]) -> dict[str, Any]:
+    """How a result was made, as plain JSON values. Results carry it in `DataFrame.attrs`."""
+    return {
+        "ontobridge": __version__,
+        "options": options,
+        "inputs": [report.to_dict() for report in inputs],
+    }

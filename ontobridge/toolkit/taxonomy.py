@@ -1,0 +1,156 @@
+"""Concepts and their is-a edges."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, compress
+
+import numpy as np
+import pandas as pd
+
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.report import LoadReport
+from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Taxonomy:
+    """A hierarchy with any number of roots and of parents. Concepts are numbered in id order."""
+
+    ids: list[str]
+    labels: list[str]  # empty where a concept has none
+    parents: Csr
+    confidences: Floats | None = None  # one for each entry of `parents.indices`
+    replaced: Mapping[str, str] = field(default_factory=dict)  # retired id -> live id
+    obsolete: frozenset[str] = frozenset()  # retired with no replacement
+    synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # exact ones, by id
+    definitions: Mapping[str, str] = field(default_factory=dict)
+    report: LoadReport = field(default_factory=LoadReport)
+
+    @staticmethod
+    def from_edges(
+        edges: Iterable[tuple[str, str]],
+        labels: Mapping[str, str] | None = None,
+        confidences: Iterable[float] | None = None,
+    ) -> "Taxonomy":
+        """Build from (child, parent) pairs. The keys of `labels` are concepts too.
+
+        A repeated edge counts once, with its highest confidence.
+        """
+        labels = labels or {}
+        ends = list(chain.from_iterable(edges))
+        ids = sorted({*ends, *labels})
+        index = {concept: number for number, concept in enumerate(ids)}
+        numbers = np.fromiter(map(index.__getitem__, ends), np.int64, len(ends))
+        children, parents = numbers[0::2], numbers[1::2]
+        best = None
+        if confidences is not None:
+            given = pd.Series(list(confidences), dtype=float)
+            best = given.groupby(children << 32 | parents).max().to_numpy()
+        return Taxonomy(
+            ids,
+            [labels.get(concept, "") for concept in ids],
+            Csr.from_pairs(children, parents, len(ids)),
+            best,
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Taxonomy of {len(self):,} concepts and {len(self.parents.indices):,} edges>"
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {concept: number for number, concept in enumerate(self.ids)}
+
+    @cached_property
+    def children(self) -> Csr:
+        return Csr.from_pairs(self.parents.indices, self.parents.row_numbers(), len(self))
+
+    def roots(self) -> Ints:
+        return np.flatnonzero(self.parents.lengths() == 0)
+
+    def edges(self) -> list[tuple[str, str]]:
+        """(child, parent) ids, in the order of `confidences`."""
+        pairs = zip(self.parents.row_numbers().tolist(), self.parents.indices.tolist(), strict=True)
+        return [(self.ids[child], self.ids[parent]) for child, parent in pairs]
+
+    def numbers(self, concepts: Iterable[str]) -> Ints:
+        """The number of each id, following replacements, and -1 for an unknown one."""
+        index, replaced = self.index, self.replaced
+        found = [index.get(id_, index.get(replaced.get(id_, id_), -1)) for id_ in concepts]
+        return np.array(found, np.int32)
+
+    def number(self, concept: str) -> int:
+        """The number of a concept that the user names by id, or by a label that only it has."""
+        if (number := int(self.numbers([concept])[0])) >= 0:
+            return number
+        wanted = concept.casefold()
+        named = [n for n, label in enumerate(self.labels) if label and label.casefold() == wanted]
+        if len(named) == 1:
+            return named[0]
+        samples = ", ".join(self.ids[n] for n in (named or range(len(self)))[:3])
+        if named:
+            cause, fix = f"several concepts are labelled {concept!r}", f"Give an id: {samples}."
+        else:
+            state = "is obsolete" if concept in self.obsolete else "is not in this taxonomy"
+            cause, fix = (
+                f"the concept {concept!r} {state}",
+                f"Give a label, or an id like {samples}.",
+            )
+        raise OntobridgeError(cause, fix=fix, source=self.report.source or None)
+
+    def ancestors(self, concepts: Ints | None = None) -> Csr:
+        """One unsorted row for each given concept (default: all). It starts with the concept."""
+        return self._reach(concepts, self.parents)
+
+    def descendants(self, concepts: Ints | None = None) -> Csr:
+        """Like `ancestors`, downwards."""
+        return self._reach(concepts, self.children)
+
+    def _reach(self, concepts: Ints | None, steps: Csr) -> Csr:
+        from ontobridge.toolkit.reach import reach  # Numba takes a while to import.
+
+        return reach(Csr.singletons(np.arange(len(self)) if concepts is None else concepts), steps)
+
+    def branch(self, roots: Iterable[str]) -> "Taxonomy":
+        """The given concepts and everything below them."""
+        kept = np.zeros(len(self), bool)
+        kept[self.descendants(np.array([self.number(root) for root in roots])).indices] = True
+        return self.keep_concepts(kept)
+
+    def keep_concepts(self, kept: Flags) -> "Taxonomy":
+        """The flagged concepts and the edges between them."""
+        inner = self.keep_edges(kept[self.parents.row_numbers()] & kept[self.parents.indices])
+        renumbered = (np.cumsum(kept) - 1)[inner.parents.indices]
+        return replace(
+            inner,
+            ids=list(compress(self.ids, kept)),
+            labels=list(compress(self.labels, kept)),
+            parents=Csr.from_lengths(inner.parents.lengths()[kept], renumbered),
+        )
+
+    def keep_edges(self, kept: Flags) -> "Taxonomy":
+        """All concepts, with the flagged entries of `parents.indices` alone."""
+        lengths = np.bincount(self.parents.row_numbers()[kept], minlength=len(self))
+        return replace(
+            self,
+            parents=Csr.from_lengths(lengths, self.parents.indices[kept]),
+            confidences=None if self.confidences is None else self.confidences[kept],
+        )
+
+    def same_graph(self, other: "Taxonomy") -> bool:
+        return self.ids == other.ids and all(map(np.array_equal, self.parents, other.parents))
+
+    def to_frame(self) -> pd.DataFrame:
+        """The table `id parent label`: one row per parent, and an empty parent for a root."""
+        roots = self.roots()
+        children = np.concatenate([self.parents.row_numbers(), roots])
+        parents = np.concatenate([self.parents.indices, np.full(len(roots), -1)])
+        ids, labels = np.array([*self.ids, ""], object), np.array(self.labels, object)
+        columns = {"id": ids[children], "parent": ids[parents], "label": labels[children]}
+        frame = pd.DataFrame(columns, dtype=str)
+        if self.confidences is not None:
+            frame["confidence"] = np.concatenate([self.confidences, np.full(len(roots), np.nan)])
+        return frame.iloc[np.argsort(children, kind="stable")].reset_index(drop=True)

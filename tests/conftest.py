@@ -1,0 +1,44 @@
+"""Fixtures for every test."""
+
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from ontobridge.cli import main
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_users_data(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ONTOBRIDGE_HOME", str(tmp_path_factory.mktemp("home")))
+        for name in ("URI", "USERNAME", "PASSWORD", "DATABASE"):
+            patch.delenv(f"NEO4J_{name}", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference data, which is not part of the project."""
+    if not SHARED.is_dir():
+        pytest.skip("the reference data in ../shared is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def data():
+    return Path(__file__).parent / "data"
+
+
+@pytest.fixture
+def cli():
+    """Run a command. A traceback fails the test, and so does any other exit code than `code`."""
+
+    def run(*arguments, code=0):
+        result = CliRunner().invoke(main, [str(a) for a in arguments], catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
