@@ -1,0 +1,1 @@
+"""Speed, memory and quality beside peers. Run one with `python -m benchmarks.NAME`."""
