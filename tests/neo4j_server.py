@@ -1,0 +1,74 @@
+"""Real Neo4j servers for the tests. One that does not start is a failure, never a skip."""
+
+import secrets
+import time
+from contextlib import ExitStack
+from typing import NamedTuple
+
+import psutil
+import pytest
+
+import ontobridge
+from ontobridge.api.server import private_connection
+
+IMAGE = "neo4j:5.26"
+
+
+class Connection(NamedTuple):
+    uri: str
+    username: str
+    password: str
+
+
+class PrivateServer:
+    """A private server in a temporary home. Its `uri` can change at a restart."""
+
+    def __init__(self, home):
+        self.home = home
+
+    def start(self):
+        """Start it, unless it runs."""
+        self.status = ontobridge.start_server(home=self.home)
+        self.uri, self.username, self.password = private_connection(self.home)
+        return self
+
+    def stop(self):
+        ontobridge.stop_server(home=self.home)
+
+    def kill(self):
+        """End it as `kill -9` does."""
+        process = psutil.Process(ontobridge.server_status(home=self.home).pid)
+        process.kill()
+        while ontobridge.server_status(home=self.home).state != "stopped":
+            time.sleep(0.05)
+
+
+@pytest.fixture(scope="session")
+def _private_server(tmp_path_factory):
+    server = PrivateServer(tmp_path_factory.mktemp("server"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def private_server(_private_server):
+    """The session's private server, running. A test may kill or stop it, and start it again."""
+    yield _private_server.start()
+    _private_server.start()  # It may be `neo4j_server` too.
+
+
+@pytest.fixture(scope="session")
+def neo4j_server(_private_server):
+    """A Neo4j with `uri`, `username` and `password`: in Docker if an engine answers."""
+    from docker.errors import DockerException
+    from testcontainers.community.neo4j import Neo4jContainer
+
+    with ExitStack() as stack:
+        try:
+            container = Neo4jContainer(IMAGE, password=secrets.token_hex(16))
+        except DockerException:
+            server = _private_server.start()
+        else:
+            stack.enter_context(container)
+            server = Connection(container.get_connection_url(), "neo4j", container.password)
+        yield server
