@@ -1,0 +1,1 @@
+"""Scores for rule sets and for whole hierarchies, against a gold standard."""

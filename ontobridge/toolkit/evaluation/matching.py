@@ -1,0 +1,107 @@
+"""Matching accuracy: the closest found rule for each true one, and the other way round."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.evaluation.lineage import Lineage
+from ontobridge.toolkit.progress import step
+from ontobridge.toolkit.sparse import Flags, Floats, Ints
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+TRUE_RULES_AT_ONCE = 64  # Their CLA to every concept stays in the processor's cache.
+
+
+class Links(NamedTuple):
+    """Rules as concept numbers."""
+
+    antecedents: Ints
+    consequents: Ints
+
+    @property
+    def size(self) -> int:
+        return len(self.antecedents)
+
+    def take(self, rows: Ints | Flags | slice) -> "Links":
+        return Links(self.antecedents[rows], self.consequents[rows])
+
+    def keys(self) -> Ints:
+        return self.antecedents.astype(np.int64) << 32 | self.consequents
+
+
+class Closest(NamedTuple):
+    """For each rule, the first of the closest rules on the other side, and the CLA to its ends."""
+
+    partners: Ints  # -1 where no rule is related at all
+    antecedent_cla: Floats
+    consequent_cla: Floats
+
+    @staticmethod
+    def none(size: int) -> "Closest":
+        return Closest(np.full(size, -1, np.int64), np.zeros(size), np.zeros(size))
+
+    def ma(self) -> Floats:
+        return np.sqrt(self.antecedent_cla * self.consequent_cla)
+
+
+class Matches(NamedTuple):
+    of_true: Closest
+    of_found: Closest
+
+
+def match(left: Taxonomy, right: Taxonomy, true: Links, found: Sequence[Links]) -> list[Matches]:
+    """Match several rule sets against one truth. They share the work on the taxonomies."""
+    lefts = _Ends(left, true.antecedents, [rules.antecedents for rules in found])
+    rights = _Ends(right, true.consequents, [rules.consequents for rules in found])
+    results = [Matches(Closest.none(true.size), Closest.none(rules.size)) for rules in found]
+    with step("Matching rules", true.size) as advance:
+        for start in range(0, true.size, TRUE_RULES_AT_ONCE):
+            block = true.take(slice(start, start + TRUE_RULES_AT_ONCE))
+            tables = lefts.cla_table(block.antecedents), rights.cla_table(block.consequents)
+            for *rows, result in zip(lefts.rows, rights.rows, results, strict=True):
+                _search(*tables, Links(*rows), start, *result)
+            advance(block.size)
+    return results
+
+
+class _Ends:
+    """The concepts at one end of the found rules, numbered as the rows of a table."""
+
+    def __init__(self, taxonomy: Taxonomy, true: Ints, found: Sequence[Ints]) -> None:
+        used = np.zeros(len(taxonomy), bool)
+        for concepts in found:
+            used[concepts] = True
+        numbers = np.cumsum(used, dtype=np.int32) - np.int32(1)
+        self.rows = [numbers[concepts] for concepts in found]
+        self._concepts = np.flatnonzero(used)
+        self._lineage = Lineage(taxonomy, np.concatenate([true, self._concepts]))
+
+    def cla_table(self, true: Ints) -> Floats:
+        columns = {concept: self._lineage.cla(concept, self._concepts) for concept in set(true)}
+        return np.column_stack([columns[concept] for concept in true])
+
+
+@kernel
+def _search(
+    left: Floats, right: Floats, found: Links, start: int, of_true: Closest, of_found: Closest
+) -> None:
+    """Improve both sides' matches with the true rules from `start` on, one a column."""
+    stop = start + left.shape[1]
+    true_best = of_true.antecedent_cla[start:stop] * of_true.consequent_cla[start:stop]
+    for rule in range(len(found.antecedents)):
+        firsts, seconds = left[found.antecedents[rule]], right[found.consequents[rule]]
+        best = of_found.antecedent_cla[rule] * of_found.consequent_cla[rule]
+        for column in range(len(true_best)):
+            product = firsts[column] * seconds[column]  # It orders rules as its root does.
+            if product > best:
+                best = product
+                of_found.partners[rule] = start + column
+                of_found.antecedent_cla[rule] = firsts[column]
+                of_found.consequent_cla[rule] = seconds[column]
+            if product > true_best[column]:
+                true_best[column] = product
+                of_true.partners[start + column] = rule
+                of_true.antecedent_cla[start + column] = firsts[column]
+                of_true.consequent_cla[start + column] = seconds[column]

@@ -1,0 +1,178 @@
+"""From the ids in a truth or rule file to the links that are scored."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.evaluation.matching import Links
+from ontobridge.toolkit.report import LoadReport, log
+from ontobridge.toolkit.sparse import Csr, Flags, Ints
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+ENDS = ("antecedent", "consequent")
+AGAINST = {
+    "co-occurring": "true links that co-occur",
+    "known": "true links between known concepts, whether they co-occur or not",
+    "all": "true links, unknown concepts included",
+}
+
+
+@dataclass(frozen=True)
+class TruthSummary:
+    """Which true links were scored against, and what became of the others."""
+
+    against: str  # a key of AGAINST
+    scored: int
+    given: int  # distinct links in the file
+    unknown: int  # of those, the ones that name a concept outside the taxonomies
+    never_cooccurring: int | None  # None without annotations
+
+    def __str__(self) -> str:
+        never = "without annotations it is not known which co-occur"
+        if self.never_cooccurring is not None:
+            never = f"{self.never_cooccurring:,} never co-occur"
+        return (
+            f"Scored against the {self.scored:,} {AGAINST[self.against]}. Of the {self.given:,} "
+            f"given, {self.unknown:,} name an unknown concept and {never}."
+        )
+
+
+class LinkTable(NamedTuple):
+    """The rows of a truth or rule file, and its report, which takes note of what is left out."""
+
+    rows: pd.DataFrame
+    report: LoadReport
+
+    def names(self, flagged: Flags) -> list[str]:
+        """A few of the flagged rows, for a message."""
+        few = self.rows.iloc[np.flatnonzero(flagged)[:3]]
+        return [" → ".join(link) for link in zip(few[ENDS[0]], few[ENDS[1]], strict=True)]
+
+
+class Numbering:
+    """Numbers the ends of links. An unknown concept becomes a root that is related to nothing."""
+
+    def __init__(self, left: Taxonomy, right: Taxonomy) -> None:
+        self._known = left, right
+        self._unknown: tuple[dict[str, int], ...] = ({}, {})
+
+    def links(self, table: LinkTable, what: str) -> Links:
+        """Number a table's rows, following retired ids. Refuse one that does not fit at all."""
+        links = Links(*(self._numbers(side, table.rows[end]) for side, end in enumerate(ENDS)))
+        if not links.size:
+            raise OntobridgeError(
+                f"there are no {what} in it",
+                fix="It needs one row a link, with the columns antecedent and consequent.",
+                source=table.report.source or None,
+            )
+        self._check_direction(table, self.known(links), what)
+        retired = np.zeros(links.size, bool)
+        for taxonomy, end in zip(self._known, ENDS, strict=True):
+            retired |= table.rows[end].isin(taxonomy.replaced.keys()).to_numpy()
+        table.report.notice(
+            f"{what} follow a secondary or replaced id", retired.sum(), table.names(retired)
+        )
+        return links
+
+    def known(self, links: Links) -> Flags:
+        left, right = self._known
+        return (links.antecedents < len(left)) & (links.consequents < len(right))
+
+    def taxonomies(self) -> tuple[Taxonomy, Taxonomy]:
+        """Both taxonomies, with the unknown concepts so far at their ends."""
+        left, right = map(_extended, self._known, self._unknown)
+        return left, right
+
+    def _numbers(self, side: int, column: pd.Series) -> Ints:
+        taxonomy, unknown = self._known[side], self._unknown[side]
+        codes, ids = pd.factorize(column)
+        numbers = taxonomy.numbers(ids)
+        for place in np.flatnonzero(numbers < 0):
+            numbers[place] = unknown.setdefault(ids[place], len(taxonomy) + len(unknown))
+        return numbers[codes]
+
+    def _check_direction(self, table: LinkTable, known: Flags, what: str) -> None:
+        left, right = self._known
+        strays = table.rows[~known]
+        swapped = (right.numbers(strays[ENDS[0]]) >= 0) & (left.numbers(strays[ENDS[1]]) >= 0)
+        if known.any():
+            if swapped.any():
+                log.warning(
+                    f"{table.report.source}: {swapped.sum():,} {what} run from the right "
+                    "taxonomy to the left one, so their concepts count as unknown. Swap their ends."
+                )
+            return
+        example = table.names(~known)[0]
+        if swapped.any():
+            cause = f"its columns are swapped: the {what} run from right to left ({example})"
+            fix = "Swap the two columns, or give the taxonomies the other way round."
+        else:
+            cause = f"none of its {what} ({example}) joins a left concept to a right one"
+            samples = " → ".join(taxonomy.ids[0] for taxonomy in self._known)
+            fix = f"Check the taxonomies, and that links are written with ids, like {samples}."
+        raise OntobridgeError(cause, fix=fix, source=table.report.source or None)
+
+
+def _extended(taxonomy: Taxonomy, unknown: dict[str, int]) -> Taxonomy:
+    lengths = np.pad(taxonomy.parents.lengths(), (0, len(unknown)))
+    return replace(
+        taxonomy,
+        ids=[*taxonomy.ids, *unknown],
+        labels=taxonomy.labels + [""] * len(unknown),
+        parents=Csr.from_lengths(lengths, taxonomy.parents.indices),
+        confidences=None,
+    )
+
+
+def first_mentions(links: Links, table: LinkTable, what: str) -> Flags:
+    repeated = pd.Index(links.keys()).duplicated()
+    table.report.leave_out(f"repeated {what}", repeated.sum(), table.names(repeated))
+    return ~repeated
+
+
+def select_truth(
+    table: LinkTable,
+    numbering: Numbering,
+    against: str | None,
+    cooccur: Callable[[Links], Flags] | None,
+) -> tuple[Links, TruthSummary]:
+    """The links to score against, in id order. By default, those that a miner could have found."""
+    against = check_against(against, annotated=cooccur is not None)
+    links = numbering.links(table, "true links")
+    given = first_mentions(links, table, "true links")
+    known = given & numbering.known(links)
+    findable = known.copy()
+    if cooccur:
+        findable[known] = cooccur(links.take(known))
+    scored = {"co-occurring": findable, "known": known, "all": given}[against]
+    for what, rows in (("name an unknown concept", given & ~known), ("never co-occur", known)):
+        dropped = rows & ~scored
+        table.report.leave_out(f"true links that {what}", dropped.sum(), table.names(dropped))
+    if not scored.any():
+        raise OntobridgeError(
+            f"none of its {known.sum():,} true links co-occurs: no object has both of its concepts",
+            fix="Check the annotations and the direction of the links, or pass --against known.",
+            source=table.report.source or None,
+        )
+    never = int((known & ~findable).sum()) if cooccur else None
+    counts = (int(rows.sum()) for rows in (scored, given, given & ~known))
+    true = links.take(scored)
+    return true.take(np.argsort(true.keys())), TruthSummary(against, *counts, never)
+
+
+def check_against(against: str | None, *, annotated: bool) -> str:
+    if against is None:
+        return "co-occurring" if annotated else "known"
+    if against not in AGAINST:
+        raise OntobridgeError(
+            f"cannot score against {against!r}", fix=f"Choose from {', '.join(AGAINST)}."
+        )
+    if against == "co-occurring" and not annotated:
+        raise OntobridgeError(
+            "only annotations can tell which true links co-occur", fix="Give them with -a and -b."
+        )
+    return against
