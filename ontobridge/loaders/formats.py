@@ -1,0 +1,73 @@
+"""The formats that can be read. A new one is a module here and a line in `FORMATS`.
+
+A module defines a function for each kind of content that its format can hold: `read_taxonomy`,
+`read_annotations`, `read_links` or `read_lexicon`. A file that fits no format is a table.
+"""
+
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ontobridge.loaders.files import InputFile
+
+
+class Format(NamedTuple):
+    name: str
+    module: str
+    extensions: str
+    signature: str = "(?!)"  # searched for in the start of the text
+
+
+_XML = r"\A\s*<[?!\w](?s:.*?)"
+_CELL = r"[^\t\n]*\t"
+
+FORMATS = (
+    Format("Alignment", "alignment", "", rf"{_XML}<(?:\w+:)?Alignment[\s>]"),
+    Format("lexicon", "lexicon_xml", "", r"\A\s*(?=<)(?s:.*?)<wikiarticle\s"),
+    Format("OWL/XML", "other_owl", ".owx", r"\A\s*(?:<[?!][^<]*)*+<(?:owl:)?Ontology[\s>]"),
+    Format("OWL", "other_owl", ".ofn .omn", r"^(?:Prefix|Ontology)(?:\s*\(|: .*<)"),
+    Format("OBO Graphs", "obographs", "", r'\A\s*\{(?s:.*?)"graphs"\s*:\s*\['),
+    Format("RDF", "rdf", ".owl .rdf .rdfs .skos .ttl .n3 .nt .jsonld", (
+        r"""\A\s*(?:<\?xml|<!DOCTYPE rdf|<rdf:RDF|[\[{](?s:.*?)"@(?:context|id|graph)")"""
+        r"|^\s?(?:@prefix|@base|(?i:prefix) +\w*: *<|<\S+> +<\S+> +\S.*\. *$)"
+    )),
+    Format("OBO", "obo", ".obo", r"^(?:format-version:|\[Term\])"),
+    Format("GAF", "gaf", ".gaf", rf"^! ?gaf-version|^(?:{_CELL}){{4}}GO:\d+\t(?:{_CELL}){{3}}[FPC]\t"),
+    Format("GPAD", "gpad", ".gpad .gpa", r"^! ?gpad?-version"),
+    Format("GMT", "gmt", ".gmt"),
+    Format("isa text", "isa_text", "", r"^[ \t]*(?i:isa) ?\("),
+    Format("SemEval", "taxo", ".taxo"),
+)  # fmt: skip
+
+TABLES = {
+    "taxonomy": "edge_table",
+    "annotations": "annotation_table",
+    "links": "link_table",
+    "lexicon": "lists",
+}
+
+
+def reader(source: InputFile | pd.DataFrame, content: str) -> Callable[..., Any]:
+    """The function that reads this kind of content from the source."""
+    format = None if isinstance(source, pd.DataFrame) else _format_of(source)
+    module = import_module(f"ontobridge.loaders.{format.module if format else TABLES[content]}")
+    if format and not hasattr(module, f"read_{content}"):
+        cause = f"this is a {format.name} file, which holds no {content}"
+        raise source.error(cause, "Check the order of the files.")
+    return getattr(module, f"read_{content}")
+
+
+def _format_of(file: InputFile) -> Format | None:
+    """The content counts before the extension: many a `.owl` is Turtle, and a `.txt` anything."""
+    if not file.opening.strip():
+        raise file.error("the file is empty", "Check that it was saved or downloaded in full.")
+    if re.match(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", file.opening, re.IGNORECASE):
+        raise file.error("this is a web page", "Download the data file itself, not its page.")
+    if file.head.startswith((b"PK\x03\x04", b"PAR1\x15")):
+        return None
+    by_content = (f for f in FORMATS if re.search(f.signature, file.opening, re.MULTILINE))
+    by_extension = (f for f in FORMATS if file.suffix in f.extensions.split())
+    return next(by_content, None) or next(by_extension, None)

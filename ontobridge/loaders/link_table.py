@@ -1,0 +1,78 @@
+"""Rules and true links as tables, SSSOM among them."""
+
+import re
+import textwrap
+
+import pandas as pd
+
+from ontobridge.loaders.files import InputFile
+from ontobridge.loaders.sheet import Table, names
+from ontobridge.loaders.table import locate, open_sheet
+from ontobridge.toolkit.identifiers import from_iri
+from ontobridge.toolkit.report import LoadReport
+
+COLUMNS = {
+    "antecedent": names("""left source subject_id antecedents antecedent_id left_id source_id
+        src_entity entity1 lhs from subject a"""),
+    "consequent": names("""right target object_id consequents consequent_id right_id target_id
+        tgt_entity entity2 rhs to object b"""),
+    "score": names("similarity_score confidence similarity weight"),
+    "predicate": ["predicate_id"],
+    "modifier": ["predicate_modifier"],
+}
+ENDS = ("antecedent", "consequent")
+NO_TERM = "sssom:NoTermFound"
+_DENIALS = re.compile(r"owl[:#](?:differentFrom|disjointWith)$")
+
+
+def read_links(source: InputFile | pd.DataFrame) -> tuple[pd.DataFrame, LoadReport]:
+    sheet = open_sheet(source, COLUMNS)
+    table = sheet.read(locate(sheet, COLUMNS, ENDS, in_order=True))
+    if "modifier" in table:
+        negated = table.columns["modifier"].where(lambda text: text.lower() == "not")
+        table = table.leave_out(negated, "negated mappings")
+    if "predicate" in table:
+        denied = table.columns["predicate"].where(lambda text: bool(_DENIALS.search(text)))
+        table = table.leave_out(denied, "negated mappings")
+    for end in ENDS:
+        unmapped = table.equal(end, "") | table.equal(end, NO_TERM)
+        table = table.leave_out(unmapped, "rows without both concepts")
+    prefixes = _metadata(source, table.report) if isinstance(source, InputFile) else {}
+    links = pd.DataFrame({end: _ids(table, end, prefixes) for end in ENDS}, dtype=str)
+    if "score" in table and not table.equal("score", "").all():
+        links["score"] = table.numbers("score")
+    table.report.read["links"] = len(links)
+    return links, table.report
+
+
+def _ids(table: Table, end: str, prefixes: dict[str, str]) -> list[str]:
+    def expanded(text: str) -> str:
+        prefix, colon, local = text.partition(":")
+        return from_iri(prefixes[prefix] + local if colon and prefix in prefixes else text)
+
+    texts = table.texts(end)
+    ids = {text: expanded(text) for text in set(texts)}
+    return [ids[text] for text in texts]
+
+
+def _metadata(file: InputFile, report: LoadReport) -> dict[str, str]:
+    """Note the version that an SSSOM header gives, and return its prefixes."""
+    if not re.search(r"^#\s*(?:curie_map|mapping_set_id):", file.opening, re.MULTILINE):
+        return {}
+    import yaml
+
+    with file.text() as stream:
+        lines = []
+        while (line := stream.readline()).startswith(("#", "\n")):
+            lines.append(line.removeprefix("#").rstrip() + "\n")
+    try:
+        metadata = yaml.load(textwrap.dedent("".join(lines)), yaml.BaseLoader)
+        prefixes = dict(metadata.get("curie_map") or {})
+    except (yaml.YAMLError, AttributeError, TypeError, ValueError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        fix = "Mend the YAML in the lines that start with #."
+        raise file.error("the SSSOM header is not valid", fix, mark and mark.line + 1) from error
+    report.format = "SSSOM"
+    version = metadata.get("mapping_set_version")
+    report.version = version if isinstance(version, str) else ""
+    return {prefix: iri for prefix, iri in prefixes.items() if isinstance(iri, str)}

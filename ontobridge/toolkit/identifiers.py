@@ -1,0 +1,38 @@
+"""One id for a concept, whether a file spells it as an IRI or not."""
+
+import re
+from urllib.parse import quote, unquote
+
+OBO = "http://purl.obolibrary.org/obo/"
+PLAIN = "urn:ontobridge:"  # Carries ids that have no IRI through formats that need one.
+
+_PURL = re.compile(
+    r"https?://purl\.obolibrary\.org/obo/([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z]+(?=_\d))?)_([\w.-]+)"
+)
+_IRI = re.compile(r'(?:[A-Za-z][\w+.-]*://|urn:)[^\x00-\x20<>"{}|\\^`]+')
+
+
+def is_iri(text: str) -> bool:
+    return bool(_IRI.fullmatch(text))
+
+
+def from_iri(text: str) -> str:
+    """An OBO PURL becomes its CURIE. Any other IRI or id stays as it is."""
+    if purl := _PURL.fullmatch(text):
+        return f"{purl[1]}:{purl[2]}"
+    return unquote(text.removeprefix(PLAIN)) if text.startswith(PLAIN) else text
+
+
+def to_iri(id_: str) -> str:
+    """The inverse of `from_iri`."""
+    if is_iri(id_):
+        return id_
+    purl = OBO + id_.replace(":", "_", 1)
+    return purl if from_iri(purl) == id_ else PLAIN + quote(id_, safe="")
+
+
+def split_iri(iri: str) -> tuple[str, str]:
+    """The namespace and the local name."""
+    stem = iri.rstrip("#/:")
+    cut = max(stem.rfind("#"), stem.rfind("/"), stem.rfind(":")) + 1
+    return iri[:cut], iri[cut:]
