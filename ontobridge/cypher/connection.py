@@ -1,0 +1,126 @@
+"""One Neo4j database: running queries, and saying what went wrong."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import neo4j
+from neo4j import exceptions
+
+from ontobridge.toolkit.errors import OntobridgeError
+
+OLDEST_SERVER = (5, 26)
+CONNECT_SECONDS = 10
+
+# Without a handler, Python would print the driver's own account of a lost connection beside ours.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+@cache
+def query_file(name: str) -> str:
+    """A file of `queries/`, with the parameter `$given` in place of its example values."""
+    text = files(__package__).joinpath("queries", f"{name}.cypher").read_text("utf-8")
+    return re.sub(r"^WITH \{.*?\} AS given$", "WITH $given AS given", text, flags=re.M | re.S)
+
+
+class Database:
+    """Each query is a transaction of its own, so a client that hangs holds no locks."""
+
+    def __init__(self, driver: neo4j.Driver, name: str | None, place: str = "Neo4j") -> None:
+        self.driver = driver
+        self.name = name
+        self.place = place
+        self.owns_driver = False
+
+    @staticmethod
+    def open(uri: str, auth: tuple[str, str] | None, name: str | None) -> "Database":
+        place = re.sub(r"(?<=//).*@", "", uri)  # A password in the URI must not reach a message.
+        try:
+            driver = neo4j.GraphDatabase.driver(uri, auth=auth, connection_timeout=CONNECT_SECONDS)
+        except (exceptions.ConfigurationError, ValueError) as error:
+            raise OntobridgeError(
+                "this is not the URI of a Neo4j's Bolt port",
+                fix="Write it like bolt://localhost:7687 or neo4j+s://HOST, and give the "
+                "username and the password apart from it.",
+                source=place,
+            ) from error
+        database = Database(driver, name, place)
+        database.owns_driver = True
+        return database
+
+    def close(self) -> None:
+        if self.owns_driver:
+            self.driver.close()
+
+    def check_server(self) -> None:
+        with self._explaining("no Neo4j answers there"):
+            agent = self.driver.get_server_info().agent
+        version = tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2]))
+        if version < OLDEST_SERVER:
+            raise OntobridgeError(
+                f"the server is {agent}, which is too old",
+                fix="Use Neo4j 5.26 or later, such as the one that `ontobridge db start` runs.",
+                source=self.place,
+            )
+
+    def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        with (
+            self._explaining("the connection to Neo4j was lost"),
+            self.driver.session(
+                database=self.name,
+                bookmark_manager=self.driver.execute_query_bookmark_manager,
+                notifications_min_severity="OFF",
+            ) as session,
+        ):
+            yield from session.run(query, parameters)
+
+    def run(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return list(self.stream(query, **parameters))
+
+    def value(self, query: str, /, **parameters: Any) -> Any:
+        """The result of a query that returns one row of one column."""
+        [[value]] = self.run(query, **parameters)
+        return value
+
+    def ask(self, file: str, /, **given: Any) -> Iterator[neo4j.Record]:
+        return self.stream(query_file(file), given=given)
+
+    @contextmanager
+    def _explaining(self, silence: str) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.Neo4jError as error:
+            cause, fix = self._diagnose(error)
+            raise OntobridgeError(cause, fix=fix, source=self.place) from error
+        except (exceptions.ServiceUnavailable, exceptions.SessionExpired, OSError) as error:
+            fix = (
+                "Check the address and that the server runs (the private one starts with "
+                "`ontobridge db start`), then try again. What was stored before is whole."
+            )
+            raise OntobridgeError(silence, fix=fix, source=self.place) from error
+        except exceptions.DriverError as error:
+            raise OntobridgeError(str(error), source=self.place) from error
+
+    def _diagnose(self, error: exceptions.Neo4jError) -> tuple[str, str]:
+        kind = (error.code or "").rpartition(".")[2]
+        if kind == "AuthenticationRateLimit":
+            return "too many logins with a wrong password", "Wait a few seconds and try again."
+        if isinstance(error, exceptions.AuthError):
+            return "Neo4j refused the username or password", (
+                "Give them in NEO4J_USERNAME and NEO4J_PASSWORD, or --neo4j-username and "
+                "--neo4j-password. The private server needs neither."
+            )
+        if kind == "DatabaseNotFound":
+            return f"there is no database {self.name!r}", (
+                "Correct NEO4J_DATABASE or --neo4j-database, or leave it out."
+            )
+        if "OutOfMemory" in kind:
+            return "Neo4j ran out of memory", (
+                "Give it a larger heap: for the private one, `ontobridge db stop`, then "
+                "`ontobridge db start --heap 8g`."
+            )
+        return f"Neo4j reports: {error.message}", ""

@@ -1,0 +1,10 @@
+// Each concept with itself and all that is above it.
+WITH {taxonomy: 'component', ids: ['GO:0005634']} AS given
+MATCH (taxonomy:Ontobridge {key: 'name:' + given.taxonomy})
+WITH given, taxonomy.generation AS generation
+UNWIND given.ids AS id
+MATCH (concept:Ontobridge {key: generation + ':' + id})
+RETURN id, COLLECT {
+  MATCH (concept)-[:IS_A*0.. {ontobridge: generation}]->(above)
+  WITH DISTINCT above RETURN above.id
+} AS ancestors

@@ -1,0 +1,132 @@
+"""Writing rules under a generation that nobody sees yet."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from ontobridge.cypher.catalog import Entry, prefix
+from ontobridge.cypher.reading import CONCEPT_COLUMNS, read_taxonomy
+from ontobridge.cypher.staging import new_entry, parts
+from ontobridge.cypher.writer import Writer
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.progress import step
+
+RULES = """
+UNWIND $groups AS group
+MATCH (a:Ontobridge {key: $left + group[0]})
+UNWIND group[1] AS row
+MATCH (b:Ontobridge {key: $right + row[0]})
+CREATE (a)-[rule:GAR]->(b) SET rule = row[1]
+RETURN count(*)
+"""
+RESERVED = ("run", "ontobridge")
+# From the types that pandas infers to those of the stored format. Any other is stored as text.
+TYPES = {
+    "integer": "integer",
+    "floating": "float",
+    "mixed-integer-float": "float",
+    "boolean": "boolean",
+}
+
+
+def stage_run(
+    writer: Writer,
+    name: str,
+    batches: Iterable[pd.DataFrame],
+    sides: tuple[Entry, Entry],
+    provenance: Mapping[str, Any],
+) -> Entry:
+    """Returns the entry to switch on."""
+    left, right = sides
+    options = {**provenance.get("options", {}), "left": left["name"], "right": right["name"]}
+    run = new_entry(writer, "Run", name) | {
+        "left": left["name"],
+        "right": right["name"],
+        "measure": options.get("measure"),
+        "options": json.dumps(options, default=str),
+        "provenance": json.dumps({**provenance, "options": None}, default=str),
+        "rules": 0,
+    }
+    seen: dict[str, list[str]] = {}
+    with step(f"Saving {name}") as advance:
+        for given in batches:
+            batch = _checked(given, first_rank=run["rules"] + 1)
+            types = {column: _type(batch[column]) for column in batch}
+            for column, type_ in types.items():
+                seen.setdefault(column, []).append(type_ * batch[column].notna().any().item())
+            for part in parts(len(batch)):
+                rows = batch.iloc[part]
+                groups = _groups(rows, types, run)
+                written = writer.stage(RULES, groups=groups, left=prefix(left), right=prefix(right))
+                if written != len(rows):
+                    raise _unknown_concepts(writer, rows, sides)
+                run["rules"] += written
+                advance(written)
+    return run | {"columns": list(seen), "types": [_common(types) for types in seen.values()]}
+
+
+def _checked(batch: pd.DataFrame, first_rank: int) -> pd.DataFrame:
+    batch = batch.rename(columns=str)
+    if not {"antecedent", "consequent"} <= set(batch):
+        raise OntobridgeError(
+            "rules need the columns antecedent and consequent",
+            fix=f"These have: {', '.join(batch.columns) or 'none'}.",
+        )
+    repeated = batch.columns[batch.columns.duplicated()]
+    if unusable := [*repeated, *(name for name in batch if name in (*RESERVED, ""))]:
+        raise OntobridgeError(
+            f"the column name {unusable[0]!r} is repeated, empty or reserved", fix="Rename it."
+        )
+    if "rank" not in batch:
+        batch.insert(0, "rank", range(first_rank, first_rank + len(batch)))
+    return batch
+
+
+def _type(column: pd.Series) -> str:
+    return TYPES.get(infer_dtype(column), "text")
+
+
+def _common(types: list[str]) -> str:
+    """The type of a column, from its type in each batch: empty where it had no value."""
+    found = set(filter(None, types))
+    if len(found) == 1:
+        return found.pop()
+    return "float" if found <= {"integer", "float"} else "text"
+
+
+def _groups(rows: pd.DataFrame, types: Mapping[str, str], run: Entry) -> list[tuple[str, list]]:
+    """Each antecedent with its consequents, and the properties of those rules."""
+    own = [name for name in rows if name not in CONCEPT_COLUMNS]
+    shared = {"run": run["name"], "measure": run["measure"], "ontobridge": run["generation"]}
+    ends = (_values(rows[name], "text") for name in ("antecedent", "consequent"))
+    columns = (_values(rows[name], types[name]) for name in own)
+    groups: dict[str, list] = {}
+    for antecedent, consequent, *values in zip(*ends, *columns, strict=True):
+        properties = shared.copy()
+        properties.update(zip(own, values, strict=True))
+        groups.setdefault(antecedent, []).append((consequent, properties))
+    return list(groups.items())
+
+
+def _values(column: pd.Series, type_: str) -> list[Any]:
+    """Plain values, with None for NaN: in Cypher a NaN would sort above infinity."""
+    plain = column.astype(str) if type_ == "text" else column
+    return plain.astype(object).where(column.notna(), None).tolist()
+
+
+def _unknown_concepts(
+    writer: Writer, rows: pd.DataFrame, sides: tuple[Entry, Entry]
+) -> OntobridgeError:
+    causes = []
+    for column, entry in zip(("antecedent", "consequent"), sides, strict=True):
+        known = read_taxonomy(writer.database, entry).index
+        unknown = [repr(id_) for id_ in rows[column].unique().tolist() if str(id_) not in known]
+        if unknown:
+            causes.append(f"{column}s that are not in {entry['name']!r}: {', '.join(unknown[:3])}")
+    return OntobridgeError(
+        f"the rules have {'; and '.join(causes)}",
+        fix="Nothing was saved. Check which taxonomy is left and which right, and their versions.",
+    )

@@ -1,0 +1,110 @@
+"""Deleting generations that are out of use, and nothing that others wrote.
+
+Any step may be cut short and run again. None uses DETACH DELETE, so none can take another's
+relationship along. A node that others have added to stays, as `:Retired`, and becomes a concept
+again when its id is in the taxonomy again.
+"""
+
+from collections.abc import Sequence
+
+from ontobridge.cypher.connection import Database
+from ontobridge.toolkit.progress import step
+from ontobridge.toolkit.report import log
+
+# More than this would not fit in one transaction, so the rest get their labels just after it.
+MOST_CONCEPTS_SWITCHED = 200_000
+
+OWN_LABELS = ["Ontobridge", "Concept", "Object", "Retired"]
+OWN_PROPERTIES = [
+    "key",
+    "taxonomy",
+    "id",
+    "label",
+    "unlabelled",
+    "replaces",
+    "synonyms",
+    "definition",
+]
+UNMARKED = """(
+  all(name IN keys(node) WHERE name IN $properties)
+  AND all(name IN labels(node) WHERE name IN $labels OR name = 'In_' + coalesce(node.taxonomy, ''))
+)"""
+BARE = f"(NOT EXISTS {{ (node)--() }} AND {UNMARKED})"
+IN_BATCHES = "IN TRANSACTIONS OF 20000 ROWS"
+
+FINISH_SWITCH = f"""
+MATCH (taxonomy:Ontobridge) WHERE taxonomy.key STARTS WITH 'name:' AND taxonomy.concepts > $most
+MATCH (concept:Ontobridge)
+WHERE concept.key STARTS WITH taxonomy.generation + ':' AND NOT concept:Concept
+CALL (concept) {{ SET concept:Concept:$('In_' + concept.taxonomy) }} {IN_BATCHES}
+"""
+DELETE_RULES = f"""
+MATCH ()-[rule:GAR]->() WHERE rule.ontobridge IN $garbage
+CALL (rule) {{ DELETE rule }} {IN_BATCHES}
+"""
+DELETE_LINKS = f"""
+UNWIND $garbage AS generation
+MATCH (concept:Ontobridge) WHERE concept.key STARTS WITH generation + ':'
+MATCH (concept)<-[link]-() WHERE link.ontobridge IN $garbage
+CALL (link) {{ DELETE link }} {IN_BATCHES}
+"""
+DELETE_CONCEPTS = f"""
+UNWIND $garbage AS generation
+MATCH (node:Ontobridge) WHERE node.key STARTS WITH generation + ':'
+WITH node, {BARE} AS bare
+CALL (node, bare) {{
+  FOREACH (_ IN CASE WHEN NOT bare THEN [1] END |
+    REMOVE node.key, node:Concept:$('In_' + node.taxonomy) SET node:Retired)
+  WITH node WHERE bare DELETE node
+}} {IN_BATCHES}
+"""
+DELETE_OBJECTS = f"""
+MATCH (node:Ontobridge) WHERE node.key STARTS WITH 'object:' AND {BARE}
+CALL (node) {{ DELETE node }} {IN_BATCHES}
+"""
+DELETE_RETIRED = f"""
+MATCH (node:Retired:Ontobridge)
+WHERE NOT EXISTS {{ (node)--() }} AND (node.id IS NULL OR {UNMARKED})
+CALL (node) {{ DELETE node }} {IN_BATCHES}
+"""
+COUNT_RETIRED = "MATCH (node:Retired:Ontobridge) RETURN count(node)"
+# The retired node takes the place of the new one, and so keeps what others attached to it.
+REINSTATE = f"""
+MATCH (retired:Retired:Ontobridge)
+MATCH (taxonomy:Ontobridge {{key: 'name:' + retired.taxonomy}})
+MATCH (node:Ontobridge {{key: taxonomy.generation + ':' + retired.id}})
+WHERE {UNMARKED} AND NOT EXISTS {{ (node)-[link]-() WHERE link.ontobridge IS NULL }}
+WITH node, collect(retired)[0] AS retired
+CALL (node, retired) {{
+  CALL (node, retired) {{
+    MATCH (node)-[link]->(other)
+    CREATE (retired)-[moved:$(type(link))]->(other) SET moved = properties(link) DELETE link
+  }}
+  CALL (node, retired) {{
+    MATCH (node)<-[link]-(other)
+    CREATE (retired)<-[moved:$(type(link))]-(other) SET moved = properties(link) DELETE link
+  }}
+  WITH node, retired, properties(node) AS values
+  DELETE node
+  FOREACH (name IN $properties | SET retired[name] = values[name])
+  REMOVE retired:Retired SET retired:Concept:$('In_' + values.taxonomy)
+  WITH values
+  MATCH (taxonomy:Ontobridge {{key: 'name:' + values.taxonomy}})
+  SET taxonomy.revision = randomUUID()
+}} IN TRANSACTIONS OF 100 ROWS
+"""
+
+
+def sweep(database: Database, garbage: Sequence[int]) -> None:
+    given = {"garbage": garbage, "labels": OWN_LABELS, "properties": OWN_PROPERTIES}
+    database.run(FINISH_SWITCH, most=MOST_CONCEPTS_SWITCHED)
+    retired_before = database.value(COUNT_RETIRED)
+    if garbage:
+        with step("Clearing old data"):
+            for query in (DELETE_RULES, DELETE_LINKS, DELETE_CONCEPTS, DELETE_OBJECTS):
+                database.run(query, **given)
+    if database.value(COUNT_RETIRED):
+        database.run(DELETE_RETIRED, **given)
+        database.run(REINSTATE, **given)
+        if (retired := database.value(COUNT_RETIRED)) > retired_before:
+            log.info("%s nodes stay as :Retired, because others have added to them.", retired)
