@@ -18,6 +18,7 @@ from ontobridge.loaders.table import locate, open_sheet
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.errors import OntobridgeError, suggest
 from ontobridge.toolkit.report import LoadReport
+from ontobridge.toolkit.vocabulary import usual_name
 
 SYMBOLS = names("symbol gene_symbol db_object_symbol hgnc_symbol entrez_gene_symbol gene_name")
 OBJECT_IDS = names("""object_id db_object_id ncbi_gene_id entrez_gene_id entrez_id gene_id
@@ -36,6 +37,10 @@ COLUMNS = {
     "label": ["object_label", *SYMBOLS, "disease_name"],
 }
 _LAST_RESORTS = names("code codes type types tag tags label labels")
+_DETAIL = re.compile(
+    "^(?:|not|sex|ontology)$|evidence|qualifier|relation|negat|frequency|modifier|onset|aspect"
+    "|reference|source|score|count|date|curat|descr|label|(?<!gene)name"
+)
 _ABSENT = re.compile(r"0+\s*(?:/|of)\s*\d+|0+(?:[.,]0*)?\s*%?|HP:0040285|excluded", re.IGNORECASE)
 
 
@@ -60,7 +65,7 @@ def read_annotations(source: InputFile | pd.DataFrame, options: AnnotationOption
     others = {
         "symbol" if folded(name) in map(folded, SYMBOLS) else name: at
         for at, name in enumerate(sheet.header)
-        if name and at not in (positions["object"], positions["concept"])
+        if at not in positions.values() and not _is_detail(name)
     }
     details = {name: usual for name, usual in COLUMNS.items() if name not in positions}
     found = sheet.find_all(details)
@@ -128,13 +133,16 @@ def _likely_concept(sheet: Sheet, object_at: int | None) -> dict[str, int]:
     position = sheet.find(named or _LAST_RESORTS)
     if position is None or position == object_at:
         return {}
+    # Beside one unknown column, as in `gene sic go_id`, the known one may be either side.
     rest = [name for at, name in enumerate(sheet.header) if at not in (position, object_at)]
-    # Beside one unknown column, as in `gene ec pathway`, the known one may be either side.
-    known = {folded(name) for name in (*COLUMNS, *VOCABULARIES, *sum(COLUMNS.values(), []))}
-    if object_at is not None and len(rest) == 1 and folded(rest[0]) not in known:
-        if not re.search("name|label|desc|score|count|source|aspect|^$", folded(rest[0])):
-            return {}
+    if object_at is not None and len(rest) == 1 and not _is_detail(rest[0], *SYMBOLS, *OBJECT_IDS):
+        return {}
     return {"concept": position}
+
+
+def _is_detail(name: str, *more: str) -> bool:
+    """Whether a column says something about a row, rather than what it links."""
+    return bool(_DETAIL.search(folded(name))) or folded(name) in map(folded, more)
 
 
 def _names_the_object(sheet: Sheet, label_at: int | None, object_at: int) -> bool:
@@ -182,8 +190,8 @@ def _negated(table: Table) -> np.ndarray:
 def _tags(column: Coded | None) -> Coded | None:
     if column is None:
         return None
-    joined = Coded.of([re.sub(r"\s*[|,;\x1f]\s*", "|", text) for text in column.values.to_pylist()])
-    return joined.take(column.codes)
+    lists = (re.split(r"\s*[|,;\x1f]\s*", text) for text in column.values.to_pylist())
+    return Coded.of(["|".join(map(usual_name, tags)) for tags in lists]).take(column.codes)
 
 
 @dataclass

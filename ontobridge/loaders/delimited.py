@@ -124,7 +124,7 @@ class Layout:
         for line, cells in rows:
             if len(cells) < self.least:
                 raise self.file.error(
-                    f"the row has {len(cells)} of the {self.least} columns that {self.format} needs",
+                    f"the row has {len(cells)} columns, and {self.format} needs {self.least}",
                     "Check that the file is not cut off, and that tabs separate its columns.",
                     line,
                 )

@@ -1,5 +1,6 @@
 """What a taxonomy file states, and the rules that turn it into a Taxonomy in every format."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -120,13 +121,13 @@ class Draft:
 
     def _followed(self, relations: Collection[str]) -> list[Edge]:
         """The edges of the wanted relations, each named by its id, its IRI or its label."""
-        wanted = {key: name for name in relations for key in _spellings(name)}
+        wanted = {key: name for name in relations for key in spellings(name)}
         unmatched = {name for name in relations if folded(name) not in ("isa", "subclassof")}
         edges: list[Edge] = []
         others: Counter[str] = Counter()
         for relation, pairs in self.related.items():
             names = [*self.relation_names.get(relation, ()), relation]
-            if matched := {wanted[key] for n in names for key in _spellings(n) if key in wanted}:
+            if matched := {wanted[key] for n in names for key in spellings(n) if key in wanted}:
                 edges += pairs
                 unmatched -= matched
             else:
@@ -139,10 +140,17 @@ class Draft:
         return edges
 
 
-def _spellings(relation: str) -> set[str]:
+def spellings(relation: str) -> set[str]:
+    """The folded names by which a user may ask for a relation."""
     id_ = from_iri(relation)
     names = [id_, RELATIONS.get(id_, id_), split_iri(id_)[1] if "/" in id_ else id_]
     return set(map(folded, names))
+
+
+def release(version: str) -> str:
+    """An OBO version IRI as the OBO file of that release gives it: `releases/2024-01-17`."""
+    found = re.search(r"releases/[^/]+", version)
+    return found[0] if found else version
 
 
 def _arrow(edge: Edge) -> str:

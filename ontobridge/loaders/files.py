@@ -58,7 +58,10 @@ class InputFile:
     @cached_property
     def opening(self) -> str:
         """The start of the text, good enough to tell the format by."""
-        return self.head.decode(self._codec(), "replace").replace("\r\n", "\n").replace("\r", "\n")
+        # XML may be UTF-16 whatever the option says.
+        is_xml = self.head.startswith((b"\xff\xfe<\0", b"\xfe\xff\0<"))
+        text = self.head.decode("utf-16" if is_xml else self._codec(), "replace")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def error(self, cause: str, fix: str = "", line: int | None = None) -> OntobridgeError:
         return OntobridgeError(cause, fix=fix, source=self.name, line=line)

@@ -22,7 +22,7 @@ class Format(NamedTuple):
 
 
 _XML = r"\A\s*<[?!\w](?s:.*?)"
-_CELL = r"[^\t\n]*\t"
+_CELL = r"[^\t\n]*+\t"
 
 FORMATS = (
     Format("Alignment", "alignment", "", rf"{_XML}<(?:\w+:)?Alignment[\s>]"),
@@ -35,7 +35,7 @@ FORMATS = (
         r"|^\s?(?:@prefix|@base|(?i:prefix) +\w*: *<|<\S+> +<\S+> +\S.*\. *$)"
     )),
     Format("OBO", "obo", ".obo", r"^(?:format-version:|\[Term\])"),
-    Format("GAF", "gaf", ".gaf", rf"^! ?gaf-version|^(?:{_CELL}){{4}}GO:\d+\t(?:{_CELL}){{3}}[FPC]\t"),
+    Format("GAF", "gaf", ".gaf", rf"^! ?gaf-version|^{_CELL * 4}GO:\d+\t{_CELL * 3}[FPC]\t"),
     Format("GPAD", "gpad", ".gpad .gpa", r"^! ?gpad?-version"),
     Format("GMT", "gmt", ".gmt"),
     Format("isa text", "isa_text", "", r"^[ \t]*(?i:isa) ?\("),

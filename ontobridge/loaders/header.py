@@ -67,7 +67,7 @@ def _stands_out(first: list[str], later: list[list[str]]) -> bool:
     """Whether some column has digits in every cell but its first."""
     for position, name in enumerate(first):
         cells = [row[position] for row in later if position < len(row) and row[position]]
-        if name and cells and not re.search(r"\d", name):
-            if all(re.search(r"\d", cell) for cell in cells):
-                return True
+        digits = [bool(re.search(r"\d", cell)) for cell in [name, *cells]]
+        if name and cells and not digits[0] and all(digits[1:]):
+            return True
     return False

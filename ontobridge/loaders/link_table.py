@@ -4,10 +4,12 @@ import re
 import textwrap
 
 import pandas as pd
+import pyarrow.compute as pc
 
 from ontobridge.loaders.files import InputFile
 from ontobridge.loaders.sheet import Table, names
 from ontobridge.loaders.table import locate, open_sheet
+from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.identifiers import from_iri
 from ontobridge.toolkit.report import LoadReport
 
@@ -19,6 +21,7 @@ COLUMNS = {
     "score": names("similarity_score confidence similarity weight"),
     "predicate": ["predicate_id"],
     "modifier": ["predicate_modifier"],
+    "other": [],
 }
 ENDS = ("antecedent", "consequent")
 NO_TERM = "sssom:NoTermFound"
@@ -39,6 +42,11 @@ def read_links(source: InputFile | pd.DataFrame) -> tuple[pd.DataFrame, LoadRepo
         table = table.leave_out(unmapped, "rows without both concepts")
     prefixes = _metadata(source, table.report) if isinstance(source, InputFile) else {}
     links = pd.DataFrame({end: _ids(table, end, prefixes) for end in ENDS}, dtype=str)
+    if "other" in table:  # Our SSSOM has the score here, since it need not lie in [0, 1].
+        codes, notes = table.columns["other"]
+        scores = pc.struct_field(pc.extract_regex(notes, r"(?:^|\|)score=(?P<score>[^|]+)"), 0)
+        if scores.null_count < len(scores):
+            table.columns["score"] = Coded.of(scores.fill_null("")).take(codes)
     if "score" in table and not table.equal("score", "").all():
         links["score"] = table.numbers("score")
     table.report.read["links"] = len(links)

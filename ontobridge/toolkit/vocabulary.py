@@ -21,3 +21,38 @@ RELATIONS = {
     "RO:0004034": "acts_upstream_of_positive_effect",
     "RO:0004035": "acts_upstream_of_negative_effect",
 }
+
+_ECO_NUMBERS = {
+    "EXP": [269],
+    "IDA": [314],
+    "IPI": [353],
+    "IMP": [315],
+    "IGI": [316],
+    "IEP": [270],
+    "HTP": [6056],
+    "HDA": [7005],
+    "HMP": [7001],
+    "HGI": [7003],
+    "HEP": [7007],
+    "IBA": [318],
+    "IBD": [319],
+    "IKR": [320],
+    "IRD": [321],
+    "ISS": [250],
+    "ISO": [266],
+    "ISA": [247],
+    "ISM": [255],
+    "IGC": [317],
+    "RCA": [245],
+    "TAS": [304],
+    "NAS": [303],
+    "IC": [305],
+    "ND": [307],
+    "IEA": [203, 256, 265, 322, 323, 363, 366, 501, 7669],
+}
+EVIDENCE_CODES = {f"ECO:{n:07}": code for code, numbers in _ECO_NUMBERS.items() for n in numbers}
+
+
+def usual_name(tag: str) -> str:
+    """What a GAF calls an evidence class or a relation: IDA for ECO:0000314."""
+    return EVIDENCE_CODES.get(tag.upper()) or RELATIONS.get(tag.upper(), tag)
