@@ -7,6 +7,8 @@ from click.testing import CliRunner
 
 from ontobridge.cli import main
 
+pytest_plugins = ["tests.neo4j_server"]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 

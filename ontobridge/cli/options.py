@@ -52,6 +52,9 @@ language_option = click.option(
 break_cycles_option = click.option(
     "--break-cycles", is_flag=True, help="Drop one edge of each cycle, and report it."
 )
+predicate_option = click.option(
+    "--predicate", metavar="CURIE", help="The predicate in SSSOM and Alignment files."
+)
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler."
 )

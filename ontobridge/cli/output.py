@@ -1,7 +1,8 @@
 """Results on standard output: a table on a terminal, TSV in a pipe."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,6 +16,25 @@ def show(frame: "pd.DataFrame", *, title: str = "") -> None:
         draw(frame, title=title)
     else:
         stream([frame])
+
+
+def show_rules(batches: Iterator["pd.DataFrame"]) -> None:
+    """On a terminal each concept gets one cell, so that the table fits."""
+    first = [next(batches)]
+    if sys.stdout.isatty() and len(first[0]) <= MOST_ROWS_DRAWN:
+        first += islice(batches, 1)
+    if not sys.stdout.isatty() or len(first) > 1 or len(first[0]) > MOST_ROWS_DRAWN:
+        stream(chain(first, batches))
+        return
+    rules = first[0].copy()
+    for side in ("antecedent", "consequent"):
+        names = zip(rules[side], rules.pop(f"{side}_label"), strict=True)
+        rules[side] = [named(*pair) for pair in names]
+    draw(rules.drop(columns=["n", "log10_p_value"], errors="ignore").rename(columns={"rank": "#"}))
+
+
+def named(identifier: str, label: str) -> str:
+    return identifier if label in ("", identifier) else f"{label} ({identifier})"
 
 
 def stream(batches: Iterable["pd.DataFrame"]) -> None:

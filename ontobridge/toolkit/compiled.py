@@ -11,6 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. Kernels release the GIL, so threads scale.
 
-    Numba's cache only watches a kernel's own file, so a kernel calls no kernel of another file.
+    The cache only watches a kernel's own file: after changing one that other files call,
+    delete the `__pycache__` folders.
     """
     return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))

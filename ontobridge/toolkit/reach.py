@@ -1,11 +1,15 @@
-"""Reachability over sparse rows, compiled. Cycles and any depth are fine."""
+"""Compiled operations on sparse rows. Reachability copes with cycles and any depth."""
+
+from itertools import pairwise
 
 import numpy as np
 
 from ontobridge.toolkit.compiled import kernel
 from ontobridge.toolkit.sparse import Csr, Ints
 
-ROWS_AT_ONCE = 200_000  # Short kernel calls let Ctrl-C through.
+# Short kernel calls let Ctrl-C through.
+ROWS_AT_ONCE = 200_000
+ENTRIES_AT_ONCE = 10_000_000
 
 
 def reach(seeds: Csr, steps: Csr) -> Csr:
@@ -47,3 +51,31 @@ def _fill_rows(seeds: Csr, steps: Csr, start: int, stop: int, out: Csr, last_see
                     end += 1
         out.indptr[row + 1] = end
     return stop
+
+
+def transpose(rows: Csr, lengths: Ints, renumbered: Ints) -> Csr:
+    """Turn column `c` into row `renumbered[c]`, sorted. `lengths` are those of the new rows."""
+    out = Csr.from_lengths(lengths, np.empty(len(rows.indices), np.int32))
+    ends = out.indptr[renumbered]
+    stops = np.searchsorted(rows.indptr, np.arange(0, len(rows.indices), ENTRIES_AT_ONCE))
+    for start, stop in pairwise([*stops.tolist(), rows.height]):
+        _scatter(rows, start, stop, ends, out.indices)
+    return out
+
+
+@kernel
+def _scatter(rows: Csr, start: int, stop: int, ends: Ints, indices: Ints) -> None:
+    for row in range(start, stop):
+        for column in rows.indices[rows.indptr[row] : rows.indptr[row + 1]]:
+            indices[ends[column]] = row
+            ends[column] += 1
+
+
+@kernel
+def column_sums(rows: Csr, weights: Ints, width: int) -> Ints:
+    """For each column, the sum of the weights of the rows that have it."""
+    sums = np.zeros(width, np.int64)
+    for row in range(len(weights)):
+        for column in rows.indices[rows.indptr[row] : rows.indptr[row + 1]]:
+            sums[column] += weights[row]
+    return sums

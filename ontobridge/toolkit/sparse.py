@@ -52,6 +52,17 @@ class Csr(NamedTuple):
         shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
         return Csr.from_lengths(lengths, self.indices[shifts + np.arange(len(shifts))])
 
+    def keep(self, entries: Flags) -> "Csr":
+        """The flagged entries of `indices`, in their rows."""
+        return Csr(np.concatenate([[0], np.cumsum(entries)])[self.indptr], self.indices[entries])
+
+    def keep_rows(self, rows: Flags) -> "Csr":
+        """The other rows become empty."""
+        return self.keep(np.repeat(rows, self.lengths()))
+
+    def keep_columns(self, columns: Flags) -> "Csr":
+        return self.keep(columns[self.indices])
+
     def to_scipy(self, width: int) -> Any:
         from scipy.sparse import csr_array
 

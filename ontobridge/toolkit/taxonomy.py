@@ -133,10 +133,9 @@ class Taxonomy:
 
     def keep_edges(self, kept: Flags) -> "Taxonomy":
         """All concepts, with the flagged entries of `parents.indices` alone."""
-        lengths = np.bincount(self.parents.row_numbers()[kept], minlength=len(self))
         return replace(
             self,
-            parents=Csr.from_lengths(lengths, self.parents.indices[kept]),
+            parents=self.parents.keep(kept),
             confidences=None if self.confidences is None else self.confidences[kept],
         )
 

@@ -1,0 +1,225 @@
+"""From files or from Neo4j to a counted task."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+
+import pandas as pd
+
+from ontobridge.api.reading import read_annotations, read_mapping, read_objects, read_taxonomy
+from ontobridge.toolkit import progress
+from ontobridge.toolkit.annotations import Annotations
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.mining.counts import Counts
+from ontobridge.toolkit.mining.objects import join, translate
+from ontobridge.toolkit.mining.task import Task, barred_pairs
+from ontobridge.toolkit.parallel import default_threads
+from ontobridge.toolkit.report import LoadReport, log
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+if TYPE_CHECKING:
+    from ontobridge.api.store import Store
+
+File = str | os.PathLike[str]
+TaxonomySource = File | pd.DataFrame | Taxonomy
+AnnotationSource = File | pd.DataFrame | Annotations | Sequence[File | pd.DataFrame | Annotations]
+Names = str | Sequence[str]
+
+
+class TaskOptions(TypedDict, total=False):
+    """What is read and which objects count. `ontobridge.mine` documents each."""
+
+    left_root: Names | None
+    right_root: Names | None
+    left_evidence: Names
+    right_evidence: Names
+    left_qualifiers: Names
+    right_qualifiers: Names
+    left_object_column: str | None
+    right_object_column: str | None
+    left_concept_column: str | None
+    right_concept_column: str | None
+    separator: str | None
+    objects: Literal["both", "either"]
+    background: File | Sequence[str] | None
+    object_map: File | pd.DataFrame | None
+    relations: Names
+    language: str
+    break_cycles: bool
+    encoding: str
+    counts: Literal["engine", "cypher"]
+    scheduler: str | None
+    threads: int | None
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One taxonomy, whole and cut to its roots, with the options that begin with its name."""
+
+    whole: Taxonomy
+    mined: Taxonomy
+    evidence: list[str]
+    qualifiers: list[str]
+
+    @staticmethod
+    def of(name: str, whole: Taxonomy, options: dict[str, Any]) -> "_Side":
+        roots = as_list(options.get(f"{name}_root"))
+        filters = (as_list(options.get(f"{name}_{tag}")) for tag in ("evidence", "qualifiers"))
+        return _Side(whole, whole.branch(roots) if roots else whole, *filters)
+
+    def prepare(self, raw: Annotations) -> Annotations:
+        kept = raw.resolve(self.whole).filter(evidence=self.evidence, qualifiers=self.qualifiers)
+        if self.mined is self.whole:
+            return kept
+        outside = kept.concepts.where(lambda concept: concept not in self.mined.index)
+        if outside.all():
+            raise OntobridgeError(
+                "no annotation lies under the chosen root",
+                fix="Choose another root, or other annotations.",
+                source=raw.report.source or None,
+            )
+        return kept.leave_out(outside, "rows outside the chosen roots").resolve(self.mined)
+
+
+def as_list(names: Iterable[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else [] if names is None else list(names)
+
+
+def load_task(
+    left: TaxonomySource,
+    right: TaxonomySource,
+    a: AnnotationSource | None = None,
+    b: AnnotationSource | None = None,
+    *,
+    store: "Store | None" = None,
+    **task_options: Unpack[TaskOptions],
+) -> Task:
+    options: dict[str, Any] = {"encoding": "utf-8", **task_options}
+    _check(options, [_given(a), _given(b)], stored=store is not None)
+    threads = options.get("threads") or default_threads()
+    with progress.step("Reading"):
+        taxonomies, annotations = (
+            _from_store(store, str(left), str(right), options)
+            if store
+            else _from_files([left, right], [a, b], options)
+        )
+    sides = _Side.of("left", taxonomies[0], options), _Side.of("right", taxonomies[1], options)
+    mined = sides[0].mined, sides[1].mined
+    barred = barred_pairs(*mined, one_taxonomy=taxonomies[0].same_graph(taxonomies[1]))
+    reports = list({id(taxonomy): taxonomy.report for taxonomy in taxonomies}.values())
+    background = options.get("background")
+    if isinstance(background, str | os.PathLike):
+        background = read_objects(background, encoding=options["encoding"])
+    elif background is not None:
+        background = [str(name) for name in background]
+    if store and not annotations:
+        from ontobridge.cypher.scope import Scope, Side
+
+        counted = options.get("objects", "both") if background is None else background
+        scope = Scope(*(Side(s.mined, s.evidence, s.qualifiers) for s in sides), objects=counted)
+        tally = store._graph.tally(str(left), str(right), scope)
+        direct = store._graph.tally(str(left), str(right), scope, direct=True)
+        reports.append(_logged(LoadReport("both sides", read={"objects": tally.n})))
+        counts = Counts.of_tally(tally, barred)
+        return Task(*mined, counts, (direct.n_a, direct.n_b), None, reports, threads)
+    on_left, on_right = (side.prepare(raw) for side, raw in zip(sides, annotations, strict=True))
+    if (object_map := options.get("object_map")) is not None:
+        on_left = translate(
+            on_left, on_right, read_mapping(object_map, encoding=options["encoding"])
+        )
+    reports += [_logged(on_left.report), _logged(on_right.report)]
+    with progress.step("Counting"):
+        either = options.get("objects") == "either"
+        objects, joined = join(on_left, on_right, either=either, background=background)
+        reports.append(_logged(joined))
+        if scheduler := options.get("scheduler"):
+            from ontobridge.cluster.counting import count_on_cluster
+
+            counts = count_on_cluster(scheduler, *mined, objects, barred)
+            return Task(*mined, counts, objects.direct_counts(*mined), objects, reports, threads)
+        return replace(Task.count(*mined, objects, barred, threads), reports=reports)
+
+
+def _logged(report: LoadReport) -> LoadReport:
+    log.info("%s", report)
+    return report
+
+
+def _given(source: object) -> bool:
+    return source is not None and not (isinstance(source, list | tuple) and not source)
+
+
+def _from_files(
+    taxonomies: list[Any], annotations: list[Any], options: dict[str, Any]
+) -> tuple[list[Taxonomy], list[Annotations]]:
+    names = ("language", "break_cycles", "encoding")
+    reading = {name: options[name] for name in names if name in options}
+    reading["relations"] = as_list(options.get("relations"))
+
+    def annotations_of(side: str, source: Any) -> Annotations:
+        return read_annotations(
+            source,
+            object_column=options.get(f"{side}_object_column"),
+            concept_column=options.get(f"{side}_concept_column"),
+            separator=options.get("separator"),
+            encoding=options["encoding"],
+        )
+
+    # Tables are parsed outside the GIL, so they load while the taxonomies do.
+    pool = ThreadPoolExecutor(1)
+    try:
+        tables = pool.map(annotations_of, ("left", "right"), annotations)
+        return _both(lambda source: read_taxonomy(source, **reading), *taxonomies), list(tables)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _from_store(
+    store: "Store", left: str, right: str, options: dict[str, Any]
+) -> tuple[list[Taxonomy], list[Annotations]]:
+    taxonomies = _both(store.taxonomy, left, right)
+    in_database = options.get("counts") == "cypher"
+    return taxonomies, [] if in_database else _both(store.annotations, left, right)
+
+
+def _both(read: Callable[[Any], Any], left: Any, right: Any) -> list[Any]:
+    first = read(left)
+    same = left is right or (isinstance(left, str | os.PathLike) and str(left) == str(right))
+    return [first, first if same else read(right)]
+
+
+def _check(options: dict[str, Any], annotated: list[bool], *, stored: bool) -> None:
+    if unknown := options.keys() - TaskOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    for name, choices in (("objects", ("both", "either")), ("counts", ("engine", "cypher"))):
+        if options.get(name, choices[0]) not in choices:
+            cause = f"--{name} cannot be {options[name]!r}"
+            raise OntobridgeError(cause, fix=f"Choose {' or '.join(choices)}.")
+    for_files = ("relations", "break_cycles", "separator")
+    reads_files = any(
+        value for name, value in options.items() if name in for_files or "column" in name
+    )
+    in_cypher = options.get("counts") == "cypher"
+    mistakes = [
+        (
+            not stored and not all(annotated),
+            "both sides need annotations",
+            "Give -a FILE for the left and -b FILE for the right (one file may be both), or --db.",
+        ),
+        (
+            stored and (any(annotated) or reads_files),
+            "--db reads no files, so -a, -b and the options for files do nothing",
+            "Give them to `ontobridge load`.",
+        ),
+        (in_cypher and not stored, "--counts cypher counts in the database", "Add --db."),
+        (
+            in_cypher and (options.get("object_map") is not None or options.get("scheduler")),
+            "--counts cypher works with neither --object-map nor --scheduler",
+            "Use --counts engine.",
+        ),
+    ]
+    for made, cause, fix in mistakes:
+        if made:
+            raise OntobridgeError(cause, fix=fix)

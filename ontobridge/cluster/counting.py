@@ -1,0 +1,71 @@
+"""Counting over shards of objects. Counts are integers, so the sums equal those of one machine."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ontobridge.cluster.tasks import client_of, cores_of, in_order
+from ontobridge.toolkit import progress
+from ontobridge.toolkit.mining.counts import Counts, split_into_blocks
+from ontobridge.toolkit.mining.objects import Objects
+from ontobridge.toolkit.mining.tally import Tally, TallyRow
+from ontobridge.toolkit.reach import reach
+from ontobridge.toolkit.sparse import Csr, Ints
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+OBJECTS_IN_A_SHARD = 500_000
+
+
+@dataclass(frozen=True)
+class _Shard:
+    left: Csr
+    right: Csr
+    left_parents: Csr
+    right_parents: Csr
+
+    def index(self) -> Counts:
+        inherited = reach(self.left, self.left_parents), reach(self.right, self.right_parents)
+        nothing_barred = Csr.from_pairs([], [], self.left_parents.height)
+        return Counts.of_objects(*inherited, self.right_parents.height, nothing_barred)
+
+
+def count_on_cluster(
+    scheduler: str, left: Taxonomy, right: Taxonomy, objects: Objects, barred: Csr
+) -> Counts:
+    n = objects.left.height
+    with client_of(scheduler) as client:
+        parts = np.array_split(np.arange(n), min(n, max(cores_of(client), n // OBJECTS_IN_A_SHARD)))
+        shards = (
+            _Shard(objects.left.take(part), objects.right.take(part), left.parents, right.parents)
+            for part in parts
+        )
+        indexes = [client.submit(shard.index, pure=False) for shard in shards]
+        totals = client.gather(client.map(_totals, indexes, pure=False))
+        n_a, n_b, work = (np.sum(column, axis=0) for column in zip(*totals, strict=True))
+        blocks = split_into_blocks(np.flatnonzero(work), work, int(np.count_nonzero(n_b)))
+        return Counts.of_tally(Tally(n, n_a, n_b, _rows(client, indexes, blocks)), barred)
+
+
+def _rows(client: Any, indexes: list[Any], blocks: list[Ints]) -> Iterator[TallyRow]:
+    sums = (
+        client.submit(sum, client.map(_count, indexes, block=block, pure=False), pure=False)
+        for block in blocks
+    )
+    with progress.step("Counting on the cluster", len(blocks)) as advance:
+        for block, total in zip(blocks, in_order(sums, cores_of(client)), strict=True):
+            for a, start, stop in zip(block.tolist(), total.indptr, total.indptr[1:], strict=False):
+                yield TallyRow(a, total.indices[start:stop], total.data[start:stop])
+            advance(1)
+
+
+def _totals(counts: Counts) -> tuple[Ints, Ints, Ints]:
+    return counts.n_a, counts.n_b, counts.index.work
+
+
+def _count(counts: Counts, block: Ints) -> Any:
+    runs = counts.pairs(block)
+    matrix = runs.consequents.to_scipy(len(counts.n_b))
+    matrix.data[:] = runs.n_ab
+    return matrix

@@ -1,0 +1,54 @@
+"""The one order of rules: score, then n_ab, both descending, then the two ids."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontobridge.toolkit.sparse import Floats, Ints
+
+DIGITS = 12
+
+# A structured array with at least these fields. Scores are already rounded.
+Records = NDArray[Any]
+KEY_FIELDS = [("score", "f8"), ("n_ab", "i8"), ("antecedent", "i4"), ("consequent", "i4")]
+
+_POWERS = 10.0 ** np.arange(301)
+
+
+def significant(scores: Floats) -> Floats:
+    """Round to 12 significant digits, so that scores that differ only beyond them are tied."""
+    with np.errstate(all="ignore"):
+        shift = DIGITS - 1 - np.floor(np.log10(np.abs(scores)))
+        shift = np.clip(np.nan_to_num(shift), -300, 300).astype(np.int64)
+        up, down = _POWERS[np.maximum(shift, 0)], _POWERS[np.maximum(-shift, 0)]
+        return np.rint(scores * up / down) * down / up + 0.0  # Adding 0.0 turns -0.0 into 0.0.
+
+
+def rank_order(scores: Floats, n_ab: Ints, antecedents: Ints, consequents: Ints) -> Ints:
+    """The positions of rules from best to worst, with NaN last."""
+    # Two sorts of packed integers take a third of the time of `np.lexsort`.
+    by_score = np.unique(-scores, return_inverse=True)[1]
+    by_count = np.unique(by_score << 32 | (0xFFFFFFFF - n_ab), return_inverse=True)[1]
+    by_ids = np.argsort(antecedents.astype(np.int64) << 32 | consequents)
+    return by_ids[np.sort(by_count[by_ids] << 32 | np.arange(len(by_ids))) & 0xFFFFFFFF]
+
+
+def in_rank_order(records: Records) -> Records:
+    return records.take(rank_order(*(records[name] for name, _ in KEY_FIELDS)))
+
+
+def best_of(records: Records, count: int) -> Records:
+    """The first `count` in rank order, without sorting what cannot be among them."""
+    if len(records) > 2 * count:
+        worst = -np.partition(-records["score"], count - 1)[count - 1]
+        if not np.isnan(worst):
+            records = records[records["score"] >= worst]
+    return in_rank_order(records)[:count]
+
+
+def rank_key(record: Any) -> tuple[bool, float, int, int, int]:
+    """The same order for one record."""
+    score, n_ab, antecedent, consequent = record.item()[:4]
+    undefined = score != score
+    return undefined, 0.0 if undefined else -score, -n_ab, antecedent, consequent

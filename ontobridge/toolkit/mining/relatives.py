@@ -1,0 +1,200 @@
+"""Kernels that compare rules with the rules of their parents, children and ancestors.
+
+Each takes rules in runs: `consequents` has one row for each entry of `antecedents`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.mining import table, tails
+from ontobridge.toolkit.mining.rows import Index, Workspace, add_row, is_barred, whole_row
+from ontobridge.toolkit.sparse import Csr, Floats, Ints
+
+TIED = 1 + 1e-12
+
+_strength = kernel(table.strength)
+_intensity_bound = kernel(tails.intensity_bound)
+
+
+class Runs(NamedTuple):
+    antecedents: Ints
+    consequents: Csr
+    n_ab: Ints
+
+
+class Sizes(NamedTuple):
+    n: int
+    n_a: Ints
+    n_b: Ints
+
+
+class Relative(NamedTuple):
+    """For each rule, the related concept with the largest count / divisor, or -1, and its count."""
+
+    concept: Ints
+    count_: Ints
+
+
+@kernel
+def _offer(best: Relative, rule: int, concept: int, count: int, divisors: Ints) -> None:
+    held = best.concept[rule]
+    if held < 0 or count * divisors[held] > best.count_[rule] * divisors[concept]:
+        best.concept[rule], best.count_[rule] = concept, count
+
+
+@kernel
+def best_on_left(
+    index: Index, space: Workspace, runs: Runs, relatives: Csr, divisors: Ints, best: Relative
+) -> None:
+    """Replace the antecedent by each of its relatives. Pairs that are no rule are passed over."""
+    starts, consequents, holders = runs.consequents.indptr, runs.consequents.indices, index.holders
+    for run in range(len(runs.antecedents)):
+        a, look_ups = runs.antecedents[run], 0
+        for rule in range(starts[run], starts[run + 1] if len(holders.indices) else 0):
+            column = index.column_of[consequents[rule]]
+            look_ups += holders.indptr[column + 1] - holders.indptr[column]
+        for position in range(relatives.indptr[a], relatives.indptr[a + 1]):
+            other = np.int64(relatives.indices[position])
+            at_hand = space.resident[space.slot_of[other]] == other
+            # For a few rare consequents, checking their objects beats counting a whole row.
+            one_by_one = not at_hand and 0 < look_ups * _reuse(space, other) < index.work[other]
+            row = space.slots[0]
+            if one_by_one:
+                _mark(index.members, other, space.marks, True)
+            else:
+                row = whole_row(index, space, other)
+            for rule in range(starts[run], starts[run + 1]):
+                b = np.int64(consequents[rule])
+                column = np.int64(index.column_of[b])
+                count = _marked(holders, column, space.marks) if one_by_one else row[column]
+                if not is_barred(index.barred, other, b):
+                    _offer(best, rule, other, count, divisors)
+            if one_by_one:
+                _mark(index.members, other, space.marks, False)
+
+
+@kernel
+def _reuse(space: Workspace, a: int) -> int:
+    """A row that stays in its slot will pay for itself several times."""
+    return 8 if space.slot_of[a] else 1
+
+
+@kernel
+def _mark(members: Csr, a: int, marks: Ints, value: bool) -> None:
+    for position in range(members.indptr[a], members.indptr[a + 1]):
+        marks[np.uint32(members.indices[np.uint64(position)])] = value
+
+
+@kernel
+def _marked(holders: Csr, column: int, marks: Ints) -> int:
+    count = 0
+    for position in range(holders.indptr[column], holders.indptr[column + 1]):
+        count += marks[np.uint32(holders.indices[np.uint64(position)])]
+    return count
+
+
+@kernel
+def best_on_right(
+    index: Index, space: Workspace, runs: Runs, relatives: Csr, divisors: Ints, best: Relative
+) -> None:
+    """Replace the consequent by each of its relatives."""
+    starts, consequents = runs.consequents
+    for run in range(len(runs.antecedents)):
+        row = whole_row(index, space, np.int64(runs.antecedents[run]))
+        for rule in range(starts[run], starts[run + 1]):
+            b = consequents[rule]
+            for position in range(relatives.indptr[b], relatives.indptr[b + 1]):
+                other = np.int64(relatives.indices[position])
+                _offer(best, rule, other, np.int64(row[index.column_of[other]]), divisors)
+
+
+@kernel
+def more_intense(
+    index: Index, space: Workspace, runs: Runs, sizes: Sizes, above: Csr, below: Csr
+) -> Ints:
+    """For each rule, the two concepts of a rule that makes AROMA drop it, or -1 twice."""
+    (starts, consequents), (n, n_a, n_b) = runs.consequents, sizes
+    rivals = np.full((len(consequents), 2), -1, np.int32)
+    to_beat, known, known_in = np.empty(len(consequents)), np.empty(len(n_b)), np.full(len(n_b), -1)
+    visit = 0
+    for run in range(len(runs.antecedents)):
+        a, left = runs.antecedents[run], starts[run + 1] - starts[run]
+        for rule in range(starts[run], starts[run + 1]):
+            to_beat[rule] = TIED * tails.intensity(
+                n, n_a[a], n_b[consequents[rule]], runs.n_ab[rule]
+            )
+        for position in range(above.indptr[a], above.indptr[a + 1]):
+            if not left:
+                break
+            general, visit = np.int64(above.indices[position]), visit + 1
+            row = whole_row(index, space, general)
+            for rule in range(starts[run], starts[run + 1]):
+                if rivals[rule, 0] >= 0:
+                    continue
+                b = consequents[rule]
+                for place in range(below.indptr[b], below.indptr[b + 1]):
+                    specific = below.indices[place]
+                    count = np.int64(row[index.column_of[specific]])
+                    if known_in[specific] != visit:
+                        if (
+                            not count
+                            or _intensity_bound(n, n_a[general], n_b[specific], count)
+                            < to_beat[rule]
+                        ):
+                            continue
+                        known[specific] = tails.intensity(n, n_a[general], n_b[specific], count)
+                        known_in[specific] = visit
+                    if known[specific] > to_beat[rule]:
+                        rivals[rule, 0], rivals[rule, 1] = general, specific
+                        left -= 1
+                        break
+    return rivals
+
+
+@kernel
+def count_equal_ancestors(
+    index: Index, space: Workspace, runs: Runs, above_a: Csr, above_b: Csr
+) -> Ints:
+    """For each rule, how many rules at or above it rest on the very same objects."""
+    starts, consequents = runs.consequents
+    totals = np.zeros(len(consequents), np.int64)
+    for run in range(len(runs.antecedents)):
+        a = runs.antecedents[run]
+        for position in range(above_a.indptr[a], above_a.indptr[a + 1]):
+            general = np.int64(above_a.indices[position])
+            row = whole_row(index, space, general)
+            for rule in range(starts[run], starts[run + 1]):
+                b, n_ab = consequents[rule], runs.n_ab[rule]
+                if row[index.column_of[b]] == n_ab:
+                    for place in range(above_b.indptr[b], above_b.indptr[b + 1]):
+                        other = np.int64(above_b.indices[place])
+                        if row[index.column_of[other]] == n_ab:
+                            totals[rule] += not is_barred(index.barred, general, other)
+    return totals
+
+
+@kernel
+def strongest_partners(
+    index: Index, antecedents: Ints, sizes: Sizes, weight_a: Floats, weight_b: Floats
+) -> tuple[Floats, Floats]:
+    """The largest strength of each antecedent and column. Right sizes and weights go by column."""
+    (n, n_a, n_b), width = sizes, len(index.concept_of)
+    best_a, best_b = np.zeros(len(antecedents)), np.zeros(width)
+    row, strengths = np.zeros(width + 1, np.int32), np.empty(width)
+    for place in range(len(antecedents)):
+        a = np.int64(antecedents[place])
+        add_row(index, a, np.int64(0), width, row)
+        for b in index.barred.indices[index.barred.indptr[a] : index.barred.indptr[a + 1]]:
+            row[index.column_of[b]] = 0
+        size, weight, best = n_a[a], weight_a[a], 0.0
+        for column in range(width):
+            value = _strength(n * row[column] - size * n_b[column], n, weight, weight_b[column])
+            strengths[column], best_b[column] = value, max(best_b[column], value)
+            row[column] = 0
+        for column in range(width):
+            if strengths[column] > best:
+                best = strengths[column]
+        best_a[place] = best
+    return best_a, best_b

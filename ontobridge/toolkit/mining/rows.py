@@ -1,0 +1,152 @@
+"""The counting kernels. A row holds the n_ab of one antecedent with every consequent."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.sparse import Csr, Ints
+
+
+class Index(NamedTuple):
+    """The row of `a` is the sum of the `partners` of its `members`.
+
+    Members are objects. Where the counts were made elsewhere, each antecedent is its own only
+    member and `amounts` has its counts. Columns are the used consequents from rare to frequent,
+    so a range of n_b is a slice of each member's partners. Unused ones share a last, empty column.
+    """
+
+    members: Csr
+    partners: Csr
+    amounts: Ints  # one for each entry of `partners`; empty means all ones
+    holders: Csr  # the objects of each column, where there are objects
+    column_of: Ints
+    concept_of: Ints
+    work: Ints  # additions that each row takes
+    barred: Csr  # for each antecedent, the consequents that make no rule with it, sorted
+
+
+class Workspace(NamedTuple):
+    """One thread's memory. The costliest rows each keep a slot; the rest share slot 0."""
+
+    slot_of: Ints
+    slots: Ints
+    resident: Ints  # the antecedent in each slot
+    marks: Ints  # one for each object, all 0 between uses
+
+
+class Needs(NamedTuple):
+    """The least n_ab worth reporting, by the sizes of both concepts."""
+
+    least: Ints  # [kind of antecedent, kind of column]
+    kind_of: Ints  # for each antecedent of the block
+    column_starts: Ints  # columns of one kind are adjacent
+
+
+NEVER = np.iinfo(np.int32).max
+
+
+@kernel
+def first_at_least(values: Ints, start: int, stop: int, wanted: int) -> int:
+    while start < stop:
+        middle = (start + stop) >> 1
+        if values[middle] < wanted:
+            start = middle + 1
+        else:
+            stop = middle
+    return start
+
+
+@kernel
+def is_barred(barred: Csr, a: int, b: int) -> bool:
+    stop = barred.indptr[a + 1]
+    position = first_at_least(barred.indices, barred.indptr[a], stop, b)
+    return position < stop and barred.indices[position] == b
+
+
+@kernel
+def add_row(index: Index, a: int, low: int, high: int, row: Ints) -> None:
+    """Add the counts of `a` in the columns from `low` up to `high`."""
+    indptr, columns, amounts = index.partners.indptr, index.partners.indices, index.amounts
+    for member in index.members.indices[index.members.indptr[a] : index.members.indptr[a + 1]]:
+        start, stop = indptr[member], indptr[member + 1]
+        if low > 0:
+            start = first_at_least(columns, start, stop, low)
+        if high < len(index.concept_of):
+            stop = first_at_least(columns, start, stop, high)
+        # Unsigned indices spare the check for negative ones.
+        if len(amounts):
+            for position in range(start, stop):
+                row[np.uint32(columns[position])] += amounts[position]
+        else:
+            for position in range(start, stop):
+                row[np.uint32(columns[np.uint64(position)])] += 1
+
+
+@kernel
+def whole_row(index: Index, space: Workspace, a: int) -> Ints:
+    """The row of `a`, valid until the next call."""
+    slot = space.slot_of[a]
+    row = space.slots[slot]
+    if space.resident[slot] != a:
+        for column in range(len(row)):
+            row[column] = 0
+        add_row(index, a, np.int64(0), len(index.concept_of), row)
+        space.resident[slot] = a
+    return row
+
+
+@kernel
+def select_pairs(index: Index, antecedents: Ints, needs: Needs, found: Csr, n_ab: Ints) -> None:
+    """Fill one row of `found` for each antecedent, with the consequents that have what it needs."""
+    row = np.zeros(len(index.concept_of) + 1, np.int32)
+    least = np.empty(len(row), np.int32)
+    size, low, high, kind = 0, 0, 0, -1
+    for place in range(len(antecedents)):
+        if needs.kind_of[place] != kind:
+            kind = needs.kind_of[place]
+            low, high = _spread(needs.least[kind], needs.column_starts, least)
+        if low < high:
+            a = np.int64(antecedents[place])
+            add_row(index, a, low, high, row)
+            for b in index.barred.indices[index.barred.indptr[a] : index.barred.indptr[a + 1]]:
+                row[index.column_of[b]] = 0
+            size = _harvest(
+                row[low:high],
+                least[low:high],
+                index.concept_of[low:high],
+                size,
+                found.indices,
+                n_ab,
+            )
+        found.indptr[place + 1] = size
+
+
+@kernel
+def _spread(by_kind: Ints, starts: Ints, by_column: Ints) -> tuple[int, int]:
+    """Copy each kind's need to its columns. Returns the range of columns that can be met."""
+    low, high = starts[-1], 0
+    for kind in range(len(by_kind)):
+        for column in range(starts[kind], starts[kind + 1]):
+            by_column[np.uint64(column)] = by_kind[kind]
+        if by_kind[kind] != NEVER:
+            low, high = min(low, starts[kind]), starts[kind + 1]
+    return low, high
+
+
+@kernel
+def _harvest(row: Ints, least: Ints, concepts: Ints, size: int, found: Ints, n_ab: Ints) -> int:
+    """Move what is large enough to the output, and clear the row."""
+    width = np.uint64(len(row))
+    for start in range(np.uint64(0), width, np.uint64(128)):
+        stop = min(start + np.uint64(128), width)
+        hit = False
+        for column in range(start, stop):  # No branch here, so it compiles to vector code.
+            hit |= row[column] >= least[column]
+        if hit:
+            for column in range(start, stop):
+                found[size], n_ab[size] = concepts[column], row[column]
+                size += row[column] >= least[column]
+    for column in range(width):
+        row[column] = 0
+    return size

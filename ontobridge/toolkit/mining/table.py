@@ -1,0 +1,70 @@
+"""What a measure may know about a rule."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ontobridge.toolkit.sparse import Floats, Ints
+
+
+class Expectation(NamedTuple):
+    """The confidence of a more general rule, as the fraction `both / given`."""
+
+    both: Ints
+    given: Ints
+
+
+class Table:
+    """The 2x2 tables of many rules, in integers. A product of two counts fits up to n = 3e9.
+
+    Counts alone say nothing of the hierarchies, so the members that depend on them answer with
+    the most favourable case. That makes a score on a plain `Table` an upper bound, and `Pairs`
+    overrides them with the real values.
+    """
+
+    def __init__(self, n: ArrayLike, a: ArrayLike, b: ArrayLike, ab: ArrayLike) -> None:
+        self.n, self.a, self.b, self.ab = (np.asarray(x, np.int64) for x in (n, a, b, ab))
+
+    @property
+    def a_only(self) -> Ints:
+        return self.a - self.ab
+
+    @property
+    def b_only(self) -> Ints:
+        return self.b - self.ab
+
+    @property
+    def neither(self) -> Ints:
+        return self.n - self.a - self.b + self.ab
+
+    @property
+    def surplus(self) -> Ints:
+        """Leverage times n²: how far n_ab is above chance."""
+        return self.n * self.ab - self.a * self.b
+
+    def expected(self) -> Expectation:
+        """The lowest confidence of a parent of `a` for `b`."""
+        return Expectation(self.ab, self.n)
+
+    def expected_of_larger(self) -> Expectation:
+        """The same for whichever of the two concepts has more objects."""
+        return Expectation(self.ab, self.n)
+
+    def weights(self) -> tuple[Floats, Floats]:
+        """The `concept_weight` of each side."""
+        return concept_weight(self.a, self.a), concept_weight(self.b, self.b)
+
+    def best_strengths(self, own: Floats) -> tuple[Floats, Floats]:
+        """The `strength` of each side with its best partner."""
+        return own, own
+
+
+def concept_weight(objects: Ints, direct_objects: Ints) -> Floats:
+    """Cosine's 1/√n with one more object, times a share in which inherited objects count half."""
+    return (objects + direct_objects) / (2 * objects * np.sqrt(objects + 1))
+
+
+def strength(surplus: Any, n: Any, weight_a: Any, weight_b: Any) -> Any:
+    """The objects beyond chance, weighted by both concepts. For arrays and, compiled, scalars."""
+    return surplus / n * (weight_a * weight_b)

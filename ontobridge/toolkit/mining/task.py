@@ -1,0 +1,103 @@
+"""Two taxonomies with the counts that link them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ontobridge.toolkit.mining.counts import Counts
+from ontobridge.toolkit.mining.objects import Objects
+from ontobridge.toolkit.mining.relatives import Sizes, strongest_partners
+from ontobridge.toolkit.mining.table import concept_weight
+from ontobridge.toolkit.parallel import default_threads, threaded_map
+from ontobridge.toolkit.reach import reach
+from ontobridge.toolkit.report import LoadReport
+from ontobridge.toolkit.sparse import Csr, Floats, Ints
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    left: Taxonomy
+    right: Taxonomy
+    counts: Counts
+    direct_counts: tuple[Ints, Ints]  # n_a and n_b without inheritance
+    objects: Objects | None = None  # None where the database did the counting
+    reports: Sequence[LoadReport] = ()
+    threads: int = field(default_factory=default_threads)
+
+    @staticmethod
+    def count(
+        left: Taxonomy, right: Taxonomy, objects: Objects, barred: Csr, threads: int
+    ) -> "Task":
+        sides = [(objects.left, left.parents), (objects.right, right.parents)]
+        inherited = threaded_map(lambda side: reach(*side), sides, threads)
+        counts = Counts.of_objects(*inherited, width=len(right), barred=barred, threads=threads)
+        return Task(left, right, counts, objects.direct_counts(left, right), objects, (), threads)
+
+    @property
+    def n(self) -> int:
+        return self.counts.n
+
+    @property
+    def antecedents(self) -> Ints:
+        """The left concepts that co-occur with anything."""
+        return np.flatnonzero(self.counts.index.work)
+
+    @cached_property
+    def used_children(self) -> Csr:
+        """The children of each consequent that have objects."""
+        return self.right.children.keep_columns(self.counts.n_b > 0)
+
+    @cached_property
+    def above_antecedents(self) -> Csr:
+        return _closure(self.left.parents, self.counts.n_a)
+
+    @cached_property
+    def above_consequents(self) -> Csr:
+        return _closure(self.right.parents, self.counts.n_b)
+
+    @cached_property
+    def below_consequents(self) -> Csr:
+        return _closure(self.used_children, self.counts.n_b)
+
+    @cached_property
+    def weights(self) -> tuple[Floats, Floats]:
+        direct_a, direct_b = self.direct_counts
+        with np.errstate(invalid="ignore"):
+            return (
+                concept_weight(self.counts.n_a, direct_a),
+                concept_weight(self.counts.n_b, direct_b),
+            )
+
+    @cached_property
+    def best_strengths(self) -> tuple[Floats, Floats]:
+        """Each concept's strength with its best partner. This takes a pass over all pairs."""
+        counts, (weight_a, weight_b) = self.counts, self.weights
+        columns = counts.index.concept_of
+        by_column = Sizes(self.n, counts.n_a, counts.n_b[columns]), weight_a, weight_b[columns]
+        blocks = counts.blocks(self.antecedents, self.threads)
+        results = threaded_map(
+            lambda block: strongest_partners(counts.index, block, *by_column), blocks, self.threads
+        )
+        best_a, best_b = np.zeros(len(self.left)), np.zeros(len(self.right))
+        for block, (of_block, of_columns) in zip(blocks, results, strict=True):
+            best_a[block] = of_block
+            best_b[columns] = np.maximum(best_b[columns], of_columns)
+        return best_a, best_b
+
+
+def barred_pairs(left: Taxonomy, right: Taxonomy, *, one_taxonomy: bool) -> Csr:
+    """Within one taxonomy a concept and its ancestors make no rule. Both may be branches of it."""
+    if not one_taxonomy:
+        return Csr.from_pairs([], [], len(left))
+    on_right = right.numbers(left.ids)
+    shared = np.flatnonzero(on_right >= 0)
+    above = right.ancestors(on_right[shared])
+    return Csr.from_pairs(shared[above.row_numbers()], above.indices, len(left))
+
+
+def _closure(steps: Csr, sizes: Ints) -> Csr:
+    """Each used concept, then what `steps` lead to, the nearest first."""
+    return reach(Csr.from_lengths(sizes > 0, np.flatnonzero(sizes)), steps)
