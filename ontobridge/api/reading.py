@@ -1,6 +1,6 @@
 """Reading taxonomies, annotations and the other inputs, from files or DataFrames."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 
 import pandas as pd
 
@@ -85,10 +85,15 @@ def read_annotations(
     return merge(parts)
 
 
-def read_links(source: Source, *, encoding: str = "utf-8") -> tuple[pd.DataFrame, LoadReport]:
-    """Rules or true links in file order, as `antecedent`, `consequent` and maybe `score`."""
+def read_links(
+    source: Source, *, encoding: str = "utf-8", known: Container[str] = ()
+) -> tuple[pd.DataFrame, LoadReport]:
+    """Rules or true links in file order, as `antecedent`, `consequent` and maybe `score`.
+
+    SSSOM's CURIEs are expanded, but for those that are `known` ids as they stand.
+    """
     file = opened(source, encoding)
-    return reader(file, "links")(file)
+    return reader(file, "links")(file, known)
 
 
 def read_objects(source: Source, *, encoding: str = "utf-8") -> list[str]:

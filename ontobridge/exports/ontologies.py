@@ -68,7 +68,7 @@ def _concepts(taxonomy: Taxonomy) -> Iterator[_Concept]:
     secondary, parents = defaultdict(list), defaultdict(list)
     for old, new in sorted(taxonomy.replaced.items()):
         # Short names for IRIs are made by the reader, and are no part of the taxonomy.
-        if not (is_iri(new) and old.rpartition(":")[2] == split_iri(new)[1]):
+        if not (is_iri(new) and split_iri(new)[1] in (old.split(":")[-1], old.replace(":", "_"))):
             secondary[new].append(old)
     for child, parent in taxonomy.edges():
         parents[child].append(parent)

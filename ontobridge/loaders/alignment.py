@@ -1,5 +1,6 @@
 """The Alignment format of the OAEI."""
 
+from collections.abc import Container
 from xml.etree.ElementTree import Element
 
 import pandas as pd
@@ -13,7 +14,7 @@ from ontobridge.toolkit.report import LoadReport
 _NO_LINKS = {"%": "negated mappings", "?": "cells of unknown relation"}
 
 
-def read_links(file: InputFile) -> tuple[pd.DataFrame, LoadReport]:
+def read_links(file: InputFile, known: Container[str]) -> tuple[pd.DataFrame, LoadReport]:
     report, rows = file.report("Alignment"), []
     for cell in read_xml(file).iter("Cell"):
         left, right = _entity(cell, "entity1"), _entity(cell, "entity2")

@@ -2,12 +2,13 @@
 
 import re
 import textwrap
+from collections.abc import Container
 
 import pandas as pd
 import pyarrow.compute as pc
 
 from ontobridge.loaders.files import InputFile
-from ontobridge.loaders.sheet import Table, names
+from ontobridge.loaders.sheet import names
 from ontobridge.loaders.table import locate, open_sheet
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.identifiers import from_iri
@@ -28,7 +29,9 @@ NO_TERM = "sssom:NoTermFound"
 _DENIALS = re.compile(r"owl[:#](?:differentFrom|disjointWith)$")
 
 
-def read_links(source: InputFile | pd.DataFrame) -> tuple[pd.DataFrame, LoadReport]:
+def read_links(
+    source: InputFile | pd.DataFrame, known: Container[str]
+) -> tuple[pd.DataFrame, LoadReport]:
     sheet = open_sheet(source, COLUMNS)
     table = sheet.read(locate(sheet, COLUMNS, ENDS, in_order=True))
     if "modifier" in table:
@@ -41,7 +44,7 @@ def read_links(source: InputFile | pd.DataFrame) -> tuple[pd.DataFrame, LoadRepo
         unmapped = table.equal(end, "") | table.equal(end, NO_TERM)
         table = table.leave_out(unmapped, "rows without both concepts")
     prefixes = _metadata(source, table.report) if isinstance(source, InputFile) else {}
-    links = pd.DataFrame({end: _ids(table, end, prefixes) for end in ENDS}, dtype=str)
+    links = pd.DataFrame({end: _ids(table.texts(end), prefixes, known) for end in ENDS}, dtype=str)
     if "other" in table:  # Our SSSOM has the score here, since it need not lie in [0, 1].
         codes, notes = table.columns["other"]
         scores = pc.struct_field(pc.extract_regex(notes, r"(?:^|\|)score=(?P<score>[^|]+)"), 0)
@@ -53,13 +56,12 @@ def read_links(source: InputFile | pd.DataFrame) -> tuple[pd.DataFrame, LoadRepo
     return links, table.report
 
 
-def _ids(table: Table, end: str, prefixes: dict[str, str]) -> list[str]:
+def _ids(texts: list[str], prefixes: dict[str, str], known: Container[str]) -> list[str]:
     def expanded(text: str) -> str:
         prefix, colon, local = text.partition(":")
         return from_iri(prefixes[prefix] + local if colon and prefix in prefixes else text)
 
-    texts = table.texts(end)
-    ids = {text: expanded(text) for text in set(texts)}
+    ids = {text: text if text in known else expanded(text) for text in set(texts)}
     return [ids[text] for text in texts]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from ontobridge.loaders.coding import join_blocks
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.report import LoadReport
 
@@ -13,7 +14,7 @@ from ontobridge.toolkit.report import LoadReport
 def merge(parts: Sequence[Annotations]) -> Annotations:
     if len(parts) == 1:
         return parts[0]
-    objects = Coded.join([part.objects for part in parts])
+    objects = join_blocks([part.objects for part in parts])
     report = _merged_report([part.report for part in parts])
     report.read.update(annotations=len(objects.codes), objects=int(objects.used().sum()))
     return Annotations(

@@ -12,7 +12,7 @@ from ontobridge.loaders.files import InputFile
 from ontobridge.loaders.rdf_types import read_annotations
 from ontobridge.loaders.triples import Triples, id_of, parse
 from ontobridge.loaders.typed_tables import cell_text
-from ontobridge.toolkit.identifiers import OBO, is_iri, split_iri
+from ontobridge.toolkit.identifiers import OBO, from_iri, is_iri, split_iri
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 __all__ = ["read_annotations", "read_taxonomy"]
@@ -122,7 +122,8 @@ class _Reader:
         named = [node for node in self.concepts | self.deprecated if not isinstance(node, BNode)]
         for node in sorted(named, key=str):
             id_ = id_of(node)
-            draft.labels[id_] = next(iter(self._texts(node, LABELS)), "")
+            labels = LABELS[::-1] if OWL.Class in values(node, RDF.type) else LABELS
+            draft.labels[id_] = next(iter(self._texts(node, labels)), "")
             flags = {str(flag).lower() for flag in values(node, OWL.deprecated)}
             if node in self.deprecated or flags & {"true", "1"}:
                 draft.retired.add(id_)
@@ -157,12 +158,12 @@ class _Reader:
 
 
 def _short_names(ids: list[str], prefixes: dict[str, str]) -> dict[str, str]:
-    """Other files may name a concept by a prefixed name, or by a local name that only it has."""
+    """Other files may say `efo:EFO_1`, `EFO_1` or `EFO:1`, if that fits only one concept."""
     names = []
     for iri in filter(is_iri, ids):
         namespace, local = split_iri(iri)
-        names.append((local, iri))
-        if prefix := prefixes.get(namespace):
-            names.append((f"{prefix}:{local}", iri))
+        prefix = prefixes.get(namespace)
+        forms = {local, from_iri(OBO + local).removeprefix(OBO), prefix and f"{prefix}:{local}"}
+        names += [(name, iri) for name in forms if name]
     counts = Counter([*ids, *(name for name, _ in names)])
-    return {name: iri for name, iri in names if counts[name] == 1}
+    return {name: iri for name, iri in sorted(names) if counts[name] == 1}

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ontobridge.loaders.coding import join_blocks
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.identifiers import from_iri
@@ -160,7 +161,8 @@ class Sheet:
                 codes, values = Coded.of(cells)
                 parts[position].append(Coded(codes, pc.utf8_trim(values, PADDING)))
         # Joining also merges the values that trimming made equal.
-        joined = {position: Coded.join(parts.pop(position)) for position in distinct}
+        joined = {position: join_blocks(parts.pop(position)) for position in distinct}
+        pa.default_memory_pool().release_unused()
         columns = {name: joined[position] for name, position in positions.items()}
         table = Table(columns, np.concatenate(lines), self.report)
         if (blank := _every(table.equal(name, "") for name in columns)).any():
