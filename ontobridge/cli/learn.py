@@ -1,0 +1,155 @@
+from typing import Any
+
+import click
+
+import ontobridge
+from ontobridge.cli.annotate import seed_option
+from ontobridge.cli.options import (
+    FILE,
+    Decorator,
+    combine,
+    encoding_option,
+    language_option,
+    output_option,
+)
+from ontobridge.cli.output import show
+
+
+def _common_options(threshold: float, meaning: str) -> Decorator:
+    return combine(
+        click.argument("source", type=FILE, nargs=-1, required=True),
+        output_option(".tsv, .csv, .json, .parquet, .xlsx, .obo or .ttl"),
+        click.option(
+            "--threshold",
+            type=click.FloatRange(0, 1),
+            default=threshold,
+            show_default=True,
+            help=meaning,
+        ),
+        encoding_option,
+    )
+
+
+_corpus_options = combine(
+    _common_options(0, "Drop the edges of lower confidence."), seed_option, language_option
+)
+_keep_cycles_option = click.option(
+    "--keep-cycles", is_flag=True, help="Do not drop the least confident edge of each cycle."
+)
+
+
+def _run(method: str, options: dict[str, Any]) -> None:
+    table = ontobridge.learn(method, **options)
+    if options["output"] is None:
+        show(table)
+
+
+@click.group()
+def learn() -> None:
+    """Learn a hierarchy from text or from annotations.
+
+    \b
+    Example:
+      ontobridge learn auto glossary.tsv -o hierarchy.tsv
+    """
+
+
+@learn.command()
+@_corpus_options
+def auto(**options: Any) -> None:
+    """The best combination of the methods, free of cycles.
+
+    \b
+    Example:
+      ontobridge learn auto glossary.tsv -o hierarchy.tsv
+    """
+    _run("auto", options)
+
+
+@learn.command()
+@_corpus_options
+@click.option(
+    "--pattern",
+    "patterns",
+    multiple=True,
+    metavar="TEXT",
+    help="Numbers to use (1,2,5), numbers to leave out (-8), `all`, or a pattern of your own. "
+    "May be repeated. Default: all nine.",
+)
+@_keep_cycles_option
+def hearst(**options: Any) -> None:
+    """From phrases such as "tools like hammers", in any text.
+
+    \b
+    Example:
+      ontobridge learn hearst news/ --pattern -8 -o hierarchy.tsv
+      echo "We like herbs, notably mint." |
+        ontobridge learn hearst - --pattern "HYPERNYM, notably NP1"
+    """
+    _run("hearst", options)
+
+
+@learn.command()
+@_corpus_options
+@click.option(
+    "--scope",
+    type=click.Choice(["first-sentence", "title", "article"]),
+    default="first-sentence",
+    show_default=True,
+    help="Of an article, read the first sentence, every sentence about its title, or all.",
+)
+@_keep_cycles_option
+def head(**options: Any) -> None:
+    """From the head noun of each definition.
+
+    SOURCE is a dictionary, an ontology with definitions, or an encyclopedia.
+
+    \b
+    Example:
+      ontobridge learn head enwiki.xml.gz --scope title -o hierarchy.tsv
+    """
+    _run("head", options)
+
+
+@learn.command()
+@_corpus_options
+@click.option(
+    "--links",
+    type=click.Choice(["auto", "explicit", "words"]),
+    default="auto",
+    show_default=True,
+    help="Use written links, or every mention of a title. auto: written ones if there are any.",
+)
+@_keep_cycles_option
+def arcrank(**options: Any) -> None:
+    """From the links between entries or articles.
+
+    \b
+    Example:
+      ontobridge learn arcrank enwiki.xml.gz --seed Hotel -o hierarchy.tsv
+    """
+    _run("arcrank", options)
+
+
+@learn.command()
+@_common_options(0.9, "The share of a concept's objects that must have its parent.")
+@click.option(
+    "--min-count",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    help="Leave concepts with fewer objects unplaced.",
+)
+@click.option("--object-column", metavar="NAME", help="The column of objects.")
+@click.option("--concept-column", metavar="NAME", help="The column of concepts.")
+@click.option("--separator", metavar="TEXT", help="What separates several concepts in a cell.")
+def cooccurrence(**options: Any) -> None:
+    """From annotations with a flat vocabulary.
+
+    A concept goes under a more frequent one that nearly all of its objects have too.
+
+    \b
+    Example:
+      ontobridge learn cooccurrence film-genres.tsv -o genres.tsv
+    """
+    _run("cooccurrence", options)

@@ -1,0 +1,36 @@
+"""The titles of a dictionary or an encyclopedia, as the concepts that terms resolve to."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from ontobridge.toolkit.learning.documents import Document
+from ontobridge.toolkit.learning.names import Name, NameIndex
+
+
+def concept_of(document: Document) -> str:
+    """An entry's id, which is its term unless it has another. An article's title."""
+    return document.id if document.is_gloss else document.title
+
+
+class Headwords:
+    def __init__(self) -> None:
+        self.labels: dict[str, str] = {}
+        self._names: list[Name] = []
+
+    def collect(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Pass the documents on, noting their titles. Use `index` only after the last."""
+        for document in documents:
+            if document.title:
+                concept = concept_of(document)
+                self.labels.setdefault(concept, document.title)
+                self._names.append(Name(document.title, concept))
+                self._names.extend(Name(name, concept, True) for name in document.synonyms)
+            yield document
+
+    @cached_property
+    def index(self) -> NameIndex:
+        return NameIndex(self._names)
+
+    def concept(self, term: str) -> str:
+        """The headword that has this term as its name or synonym, or else the term."""
+        return (*self.index.named(term), term)[0]
