@@ -47,8 +47,7 @@ def subsumers(graph, first, second):
 
 
 def distance(graph, first, second):
-    one, other = ups(graph, first), ups(graph, second)
-    return min((one[node] + other[node] for node in one.keys() & other.keys()), default=None)
+    return nx.shortest_path_length(graph.to_undirected(as_view=True), first).get(second)
 
 
 def cla(graph, first, second):

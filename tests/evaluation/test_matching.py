@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from ontobridge.toolkit.evaluation import matching
-from ontobridge.toolkit.evaluation.lineage import Lineage
+from ontobridge.toolkit.evaluation.lineage import Lineage, distance
 from ontobridge.toolkit.evaluation.matching import Links, match
 from tests.evaluation import naive
 
@@ -55,7 +55,7 @@ def test_lineage_follows_the_definitions_on_random_dags(seed):
     for (one, first), (other, second) in product(enumerate(taxonomy.ids), repeat=2):
         found = {taxonomy.ids[node] for node in lineage.least_common_subsumers(one, other)}
         assert found == naive.subsumers(graph, first, second)
-        assert lineage.distance(one, other) == naive.distance(graph, first, second)
+        assert distance(taxonomy, one, other) == naive.distance(graph, first, second)
         assert lineage.cla(one, everything)[other] == naive.cla(graph, first, second)
         assert lineage.depth(one) == naive.depth(graph, first)
 

@@ -70,7 +70,7 @@ def _distinct_common_parts(extract: Extract, side: Side) -> tuple[Ints, Ints, Cs
     for concepts in blocks(np.flatnonzero(~side.common)):
         rows = extract(side, concepts)
         sizes += rows.lengths().tolist()
-        rows = side.only_common(rows)
+        rows = rows.keep_columns(side.common)
         for row in range(rows.height):
             kinds.append(parts.setdefault(np.sort(rows.row(row)).tobytes(), len(parts)))
     lengths = [len(part) // np.int32().itemsize for part in parts]

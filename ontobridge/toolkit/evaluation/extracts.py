@@ -36,7 +36,7 @@ class Relatives:
 
     def cotopies(self, concepts: Ints) -> Csr:
         above, below = self.ancestors(concepts), self.descendants(concepts)
-        return Csr(*_unite(above, below, len(self.taxonomy)))
+        return _unite(above, below, len(self.taxonomy))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,20 +64,11 @@ class Side:
 
     @cached_property
     def children_of_missing(self) -> Csr:
-        return keep(self.children, ~self.common[self.children.row_numbers()])
-
-    def only_common(self, rows: Csr) -> Csr:
-        return keep(rows, self.common[rows.indices])
-
-
-def keep(rows: Csr, entries: Flags) -> Csr:
-    """The same rows with the flagged entries alone."""
-    kept = np.flatnonzero(entries)
-    return Csr(np.searchsorted(kept, rows.indptr), rows.indices[kept])
+        return self.children.keep_rows(~self.common)
 
 
 def _others(rows: Csr, concepts: Ints) -> Csr:
-    return keep(rows, rows.indices != np.repeat(concepts, rows.lengths()))
+    return rows.keep(rows.indices != np.repeat(concepts, rows.lengths()))
 
 
 def _sub(side: Side, concepts: Ints) -> Csr:
@@ -86,7 +77,7 @@ def _sub(side: Side, concepts: Ints) -> Csr:
 
 def _csub(side: Side, concepts: Ints) -> Csr:
     below = reach(side.children.take(concepts), side.children_of_missing)
-    return _others(side.only_common(below), concepts)
+    return _others(below.keep_columns(side.common), concepts)
 
 
 def _sc(side: Side, concepts: Ints) -> Csr:
@@ -94,7 +85,7 @@ def _sc(side: Side, concepts: Ints) -> Csr:
 
 
 def _csc(side: Side, concepts: Ints) -> Csr:
-    return _others(side.only_common(_sc(side, concepts)), concepts)
+    return _others(_sc(side, concepts).keep_columns(side.common), concepts)
 
 
 def _uc(side: Side, concepts: Ints) -> Csr:
@@ -118,7 +109,7 @@ EXTRACTS: dict[str, Extract] = {
 
 
 @kernel
-def _unite(first: Csr, second: Csr, width: int) -> tuple[Ints, Ints]:
+def _unite(first: Csr, second: Csr, width: int) -> Csr:
     indptr = np.zeros(len(first.indptr), np.int64)
     indices = np.empty(len(first.indices) + len(second.indices), np.int32)
     last_seen_in = np.full(width, -1, np.int32)
@@ -131,4 +122,4 @@ def _unite(first: Csr, second: Csr, width: int) -> tuple[Ints, Ints]:
                     indices[end] = member
                     end += 1
         indptr[row + 1] = end
-    return indptr, indices[:end]
+    return Csr(indptr, indices[:end])

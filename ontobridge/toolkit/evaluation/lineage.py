@@ -38,12 +38,6 @@ class Lineage:
         others, subsumers, _ = self._meetings(first)
         return np.sort(self._outer[subsumers[others == self._inner[second]]])
 
-    def distance(self, first: int, second: int) -> int | None:
-        """The fewest edges up from one concept to a common ancestor and down to the other."""
-        rises = np.array([self._rise(first), self._rise(second)])
-        ways = rises.sum(axis=0)[(rises >= 0).all(axis=0)]
-        return int(ways.min()) if len(ways) else None
-
     def cla(self, concept: int, others: Ints) -> Floats:
         """Concept learning accuracy of one concept against many, in one pass down the graph."""
         meetings = self._meetings(concept)
@@ -52,11 +46,17 @@ class Lineage:
         np.maximum.at(best, meetings.others, levels / (levels + meetings.distances))
         return best[self._inner[others]]
 
-    def _rise(self, concept: int) -> Ints:
-        return _steps(self._parents, self._inner[[concept]])
-
     def _meetings(self, concept: int) -> Meetings:
-        return Meetings(*_meet(self._parents, self._top_down, self._rise(concept)))
+        rise = _steps(self._parents, self._inner[[concept]])
+        return Meetings(*_meet(self._parents, self._top_down, rise))
+
+
+def distance(taxonomy: Taxonomy, first: int, second: int) -> int | None:
+    """The fewest edges between two concepts, followed either way. None if no path joins them."""
+    ends = taxonomy.parents.row_numbers(), taxonomy.parents.indices
+    neighbours = Csr.from_pairs(np.concatenate(ends), np.concatenate(ends[::-1]), len(taxonomy))
+    steps = int(_steps(neighbours, np.array([first], np.int64))[second])
+    return steps if steps >= 0 else None
 
 
 @kernel

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ontobridge.toolkit.compiled import kernel
 from ontobridge.toolkit.evaluation.lineage import Lineage
@@ -29,6 +30,10 @@ class Links(NamedTuple):
 
     def keys(self) -> Ints:
         return self.antecedents.astype(np.int64) << 32 | self.consequents
+
+    def contain(self, others: "Links") -> Flags:
+        """Flag each of `others` that is among these."""
+        return pd.Index(others.keys()).isin(self.keys())
 
 
 class Closest(NamedTuple):

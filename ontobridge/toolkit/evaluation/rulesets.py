@@ -6,9 +6,15 @@ from math import fsum
 import numpy as np
 import pandas as pd
 
+from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.evaluation.matching import Matches
 from ontobridge.toolkit.evaluation.ratios import f1, harmonic_mean, mean, ratio
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
+
+
+def check_cut(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise OntobridgeError(f"cannot score the top {top} rules", fix="Give 1 or more.")
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,10 @@ class Hits:
         inside = self.among_first(last) - self.among_first(before)
         expected = self.among_first(before) + inside * (k - before) / (last - before)
         return Tie(before + 1, last, inside, f1(expected, k, self.true))
+
+    def sizes(self, k: int) -> tuple[int, int]:
+        """How many rules the settings "top k" and "best possible" take."""
+        return min(k, self.length), self.best_size()
 
     def scores(self, matches: Matches) -> RuleScores:
         """Score the prefix that was matched."""

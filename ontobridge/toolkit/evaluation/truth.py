@@ -9,8 +9,11 @@ import pandas as pd
 
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.evaluation.matching import Links
+from ontobridge.toolkit.mining.order import rank_order, significant
+from ontobridge.toolkit.mining.pairs import Pairs
+from ontobridge.toolkit.mining.task import Task
 from ontobridge.toolkit.report import LoadReport, log
-from ontobridge.toolkit.sparse import Csr, Flags, Ints
+from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 ENDS = ("antecedent", "consequent")
@@ -32,12 +35,14 @@ class TruthSummary:
     never_cooccurring: int | None  # None without annotations
 
     def __str__(self) -> str:
-        never = "without annotations it is not known which co-occur"
-        if self.never_cooccurring is not None:
-            never = f"{self.never_cooccurring:,} never co-occur"
+        never = (
+            ""
+            if self.never_cooccurring is None
+            else f" and {self.never_cooccurring:,} never co-occur"
+        )
         return (
             f"Scored against the {self.scored:,} {AGAINST[self.against]}. Of the {self.given:,} "
-            f"given, {self.unknown:,} name an unknown concept and {never}."
+            f"given, {self.unknown:,} name an unknown concept{never}."
         )
 
 
@@ -59,6 +64,9 @@ class Numbering:
     def __init__(self, left: Taxonomy, right: Taxonomy) -> None:
         self._known = left, right
         self._unknown: tuple[dict[str, int], ...] = ({}, {})
+
+    def __contains__(self, concept: object) -> bool:
+        return any(concept in taxonomy.index for taxonomy in self._known)
 
     def links(self, table: LinkTable, what: str) -> Links:
         """Number a table's rows, following retired ids. Refuse one that does not fit at all."""
@@ -128,26 +136,59 @@ def _extended(taxonomy: Taxonomy, unknown: dict[str, int]) -> Taxonomy:
     )
 
 
-def first_mentions(links: Links, table: LinkTable, what: str) -> Flags:
+def _first_mentions(links: Links, table: LinkTable, what: str) -> Flags:
     repeated = pd.Index(links.keys()).duplicated()
     table.report.leave_out(f"repeated {what}", repeated.sum(), table.names(repeated))
     return ~repeated
+
+
+def ranking(table: LinkTable, numbering: Numbering) -> tuple[Links, Floats | None]:
+    """The distinct rules from best to worst, and their rounded scores if they have any."""
+    scores = None
+    if "score" in table.rows:
+        scores = significant(table.rows["score"].to_numpy(float))
+        order = _order(table.rows, scores)
+        moved = int((order != np.arange(len(order))).sum())
+        table.report.notice("rules change place when ranked by descending score", moved)
+        table, scores = table._replace(rows=table.rows.iloc[order]), scores[order]
+    links = numbering.links(table, "rules")
+    first = _first_mentions(links, table, "rules")
+    unknown = first & ~numbering.known(links)
+    table.report.notice("rules name an unknown concept", unknown.sum(), table.names(unknown))
+    return links.take(first), None if scores is None else scores[first]
+
+
+def _order(rows: pd.DataFrame, scores: Floats) -> Ints:
+    """Break ties as mining does. Without counts, the rows are all that is left of that order."""
+    if "n_ab" not in rows:
+        return np.argsort(-scores, kind="stable")
+    ids = (pd.factorize(rows[end], sort=True)[0] for end in ENDS)
+    return rank_order(scores, rows["n_ab"].fillna(0).to_numpy(np.int64), *ids)
+
+
+def cooccur(task: Task, links: Links) -> Flags:
+    """Flag the links that are rules of the task."""
+    flags = np.zeros(links.size, bool)
+    for block in task.counts.blocks(np.intersect1d(task.antecedents, links.antecedents)):
+        pairs = Pairs.of_runs(task, task.counts.pairs(block))
+        flags |= Links(pairs.antecedents, pairs.consequents).contain(links)
+    return flags
 
 
 def select_truth(
     table: LinkTable,
     numbering: Numbering,
     against: str | None,
-    cooccur: Callable[[Links], Flags] | None,
+    are_rules: Callable[[Links], Flags] | None,
 ) -> tuple[Links, TruthSummary]:
     """The links to score against, in id order. By default, those that a miner could have found."""
-    against = check_against(against, annotated=cooccur is not None)
+    against = _checked(against, annotated=are_rules is not None)
     links = numbering.links(table, "true links")
-    given = first_mentions(links, table, "true links")
+    given = _first_mentions(links, table, "true links")
     known = given & numbering.known(links)
     findable = known.copy()
-    if cooccur:
-        findable[known] = cooccur(links.take(known))
+    if are_rules:
+        findable[known] = are_rules(links.take(known))
     scored = {"co-occurring": findable, "known": known, "all": given}[against]
     for what, rows in (("name an unknown concept", given & ~known), ("never co-occur", known)):
         dropped = rows & ~scored
@@ -158,13 +199,13 @@ def select_truth(
             fix="Check the annotations and the direction of the links, or pass --against known.",
             source=table.report.source or None,
         )
-    never = int((known & ~findable).sum()) if cooccur else None
-    counts = (int(rows.sum()) for rows in (scored, given, given & ~known))
-    true = links.take(scored)
-    return true.take(np.argsort(true.keys())), TruthSummary(against, *counts, never)
+    never = int((known & ~findable).sum()) if are_rules else None
+    true, unknown = links.take(scored), int((given & ~known).sum())
+    summary = TruthSummary(against, true.size, int(given.sum()), unknown, never)
+    return true.take(np.argsort(true.keys())), summary
 
 
-def check_against(against: str | None, *, annotated: bool) -> str:
+def _checked(against: str | None, *, annotated: bool) -> str:
     if against is None:
         return "co-occurring" if annotated else "known"
     if against not in AGAINST:

@@ -1,0 +1,79 @@
+"""`ontobridge benchmark`"""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import ontobridge
+from ontobridge.cli.evaluate import scoring_options
+from ontobridge.cli.options import FILE, output_option
+from ontobridge.cli.output import stream
+from ontobridge.cli.scorecard import Cell, draw_scores, percent, print_json, say
+from ontobridge.cli.task_options import data_options, sides
+
+if TYPE_CHECKING:
+    from ontobridge.api.benchmarking import Benchmark
+
+HEADINGS = [
+    "method",
+    "true",
+    "F1",
+    "tie F1",
+    "RLF1",
+    "RLA",
+    "best\nrules",
+    "best\nF1",
+    "best\nRLF1",
+]
+
+
+@click.command()
+@sides
+@click.option("--truth", type=FILE, required=True, help="The true links.")
+@scoring_options
+@click.option("--seed", default=0, show_default=True, help="The seed of the random ranking.")
+@output_option("tsv, csv, xlsx, parquet or json")
+@data_options
+def benchmark(as_json: bool, **arguments: Any) -> None:
+    """Score every measure and pruning method on one task, side by side.
+
+    It counts once, and a random ranking shows the floor.
+
+    \b
+    Example:
+      ontobridge benchmark ec.tsv go.obo -a genes-ec.tsv -b human.gaf --truth ec2go.tsv
+    """
+    result = ontobridge.benchmark(**arguments)
+    if as_json:
+        print_json(result.to_json(whole=False))
+    elif sys.stdout.isatty():
+        _draw(result)
+    elif arguments["output"] is None:
+        from ontobridge.toolkit.report import log
+
+        log.info("%s", result.truth)
+        stream([result.methods])
+
+
+def _draw(result: "Benchmark") -> None:
+    methods = result.methods.to_dict("records")
+    winners = [row["method"] for row in methods if row["f1"] == methods[0]["f1"]]
+    others = f" and {len(winners) - 1} more" if len(winners) > 1 else ""
+    title = (
+        f"Best F1 in the top {result.k:,} of {result.rules:,} rules: "
+        f"{percent(methods[0]['f1'])}, by {winners[0]}{others}"
+    )
+    draw_scores(title, HEADINGS, map(_row, methods))
+    say(
+        'Scores are in percent. Where the cut falls inside a tie, "tie F1" is the F1 to expect '
+        'over all orders of it. "Best" is the prefix of each ranking with the highest F1.'
+    )
+    say(str(result.truth))
+
+
+def _row(method: dict[str, Any]) -> list[Cell]:
+    name = method["method"] + " (pruning)" * (method["kind"] == "pruning")
+    expected = method["expected_f1"] if method["tied"] else None
+    rest = ("rlf1", "rla", "best_found", "best_f1", "best_rlf1")
+    return [name, method["true_found"], method["f1"], expected, *map(method.get, rest)]
