@@ -11,6 +11,10 @@ from typing import NamedTuple
 import pandas as pd
 
 SHARED = Path(os.environ.get("ONTOBRIDGE_SHARED", Path(__file__).resolve().parents[2] / "shared"))
+GO_HPO = [
+    SHARED / "data/go-hpo" / name
+    for name in ("go.obo.gz", "hp.obo.gz", "human.gaf.gz", "genes_to_phenotype.txt.gz")
+]
 ONTOBRIDGE = [sys.executable, "-m", "ontobridge"]
 
 

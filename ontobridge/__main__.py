@@ -1,5 +1,5 @@
 """`python -m ontobridge`."""
 
-from ontobridge.cli import main
+from ontobridge.cli import run
 
-main()
+run()

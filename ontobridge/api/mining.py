@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 from typing import TYPE_CHECKING, Any, Unpack
 
+import numpy as np
 import pandas as pd
 
 from ontobridge.api.reading import read_objects
@@ -180,6 +181,8 @@ def recorded(options: dict[str, Any]) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, os.PathLike):
             return os.fspath(value)
+        if isinstance(value, np.generic):
+            return value.item()
         if isinstance(value, list | tuple):
             return [plain(item) for item in value]
         return value if isinstance(value, str | int | float) else f"<{type(value).__name__}>"

@@ -120,10 +120,9 @@ def load_task(
         counted = options.get("objects", "both") if background is None else background
         scope = Scope(*(Side(s.mined, s.evidence, s.qualifiers) for s in sides), objects=counted)
         tally = store._graph.tally(str(left), str(right), scope)
-        direct = store._graph.tally(str(left), str(right), scope, direct=True)
         reports.append(_logged(LoadReport("both sides", read={"objects": tally.n})))
         counts = Counts.of_tally(tally, barred)
-        return Task(*mined, counts, (direct.n_a, direct.n_b), None, reports, threads)
+        return Task(*mined, counts, None, reports, threads)
     on_left, on_right = (side.prepare(raw) for side, raw in zip(sides, annotations, strict=True))
     if (object_map := options.get("object_map")) is not None:
         on_left = translate(
@@ -138,7 +137,7 @@ def load_task(
             from ontobridge.cluster.counting import count_on_cluster
 
             counts = count_on_cluster(scheduler, *mined, objects, barred)
-            return Task(*mined, counts, objects.direct_counts(*mined), objects, reports, threads)
+            return Task(*mined, counts, objects, reports, threads)
         return replace(Task.count(*mined, objects, barred, threads), reports=reports)
 
 

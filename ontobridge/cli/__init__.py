@@ -1,5 +1,8 @@
 """The command line: parse options, call the library, print."""
 
+import os
+import signal
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -44,6 +47,8 @@ class Commands(click.Group):
             raise  # click ends quietly on it
         except (OntobridgeError, OSError) as error:
             raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory. Try a smaller part of the data.") from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -56,3 +61,16 @@ def main(quiet: bool) -> None:
     Example:
       ontobridge mine go.obo hp.obo -a human.gaf -b genes_to_phenotype.txt
     """
+
+
+def run() -> None:
+    """The program. Being terminated unwinds like Ctrl-C, so no partial file stays behind."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        main(prog_name="ontobridge")
+    except SystemExit as stop:
+        if stop.code and isinstance(stop.code, int):
+            # An ordinary exit would wait for threads that are still reading or compiling.
+            sys.stderr.flush()
+            os._exit(stop.code)
+        raise

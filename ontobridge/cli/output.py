@@ -20,6 +20,8 @@ def show(frame: "pd.DataFrame", *, title: str = "") -> None:
 
 def show_rules(batches: Iterator["pd.DataFrame"]) -> None:
     """On a terminal each concept gets one cell, so that the table fits."""
+    from ontobridge.toolkit.taxonomy import named
+
     first = [next(batches)]
     if sys.stdout.isatty() and len(first[0]) <= MOST_ROWS_DRAWN:
         first += islice(batches, 1)
@@ -31,10 +33,6 @@ def show_rules(batches: Iterator["pd.DataFrame"]) -> None:
         names = zip(rules[side], rules.pop(f"{side}_label"), strict=True)
         rules[side] = [named(*pair) for pair in names]
     draw(rules.drop(columns=["n", "log10_p_value"], errors="ignore").rename(columns={"rank": "#"}))
-
-
-def named(identifier: str, label: str) -> str:
-    return identifier if label in ("", identifier) else f"{label} ({identifier})"
 
 
 def stream(batches: Iterable["pd.DataFrame"]) -> None:

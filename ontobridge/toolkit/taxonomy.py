@@ -87,11 +87,11 @@ class Taxonomy:
         if (number := int(self.numbers([concept])[0])) >= 0:
             return number
         wanted = concept.casefold()
-        named = [n for n, label in enumerate(self.labels) if label and label.casefold() == wanted]
-        if len(named) == 1:
-            return named[0]
-        samples = ", ".join(self.ids[n] for n in (named or range(len(self)))[:3])
-        if named:
+        alike = [n for n, label in enumerate(self.labels) if label and label.casefold() == wanted]
+        if len(alike) == 1:
+            return alike[0]
+        samples = ", ".join(self.ids[n] for n in (alike or range(len(self)))[:3])
+        if alike:
             cause, fix = f"several concepts are labelled {concept!r}", f"Give an id: {samples}."
         else:
             state = "is obsolete" if concept in self.obsolete else "is not in this taxonomy"
@@ -100,6 +100,9 @@ class Taxonomy:
                 f"Give a label, or an id like {samples}.",
             )
         raise OntobridgeError(cause, fix=fix, source=self.report.source or None)
+
+    def name(self, concept: int) -> str:
+        return named(self.ids[concept], self.labels[concept])
 
     def ancestors(self, concepts: Ints | None = None) -> Csr:
         """One unsorted row for each given concept (default: all). It starts with the concept."""
@@ -153,3 +156,8 @@ class Taxonomy:
         if self.confidences is not None:
             frame["confidence"] = np.concatenate([self.confidences, np.full(len(roots), np.nan)])
         return frame.iloc[np.argsort(children, kind="stable")].reset_index(drop=True)
+
+
+def named(concept: str, label: str) -> str:
+    """A concept as people read it."""
+    return concept if label in ("", concept) else f"{label} ({concept})"

@@ -11,6 +11,7 @@ import numpy as np
 
 from ontobridge.toolkit.mining.relatives import Runs, Sizes
 from ontobridge.toolkit.mining.rows import NEVER, Index, Needs, Workspace, select_pairs
+from ontobridge.toolkit.mining.spill import room_on_disk
 from ontobridge.toolkit.mining.table import Table
 from ontobridge.toolkit.mining.tally import Tally
 from ontobridge.toolkit.parallel import threaded_map
@@ -66,8 +67,9 @@ class Counts:
         with tempfile.TemporaryFile() as columns, tempfile.TemporaryFile() as amounts:
             for a, consequents, n_ab in tally.rows:
                 order = np.argsort(row := column_of[consequents])
-                columns.write(row[order].tobytes())
-                amounts.write(np.asarray(n_ab, np.int32)[order].tobytes())
+                with room_on_disk():
+                    columns.write(row[order].tobytes())
+                    amounts.write(np.asarray(n_ab, np.int32)[order].tobytes())
                 antecedents.append(a)
                 lengths.append(len(row))
             on_disk = [

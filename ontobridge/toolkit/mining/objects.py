@@ -11,7 +11,6 @@ from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.sparse import Csr, Flags, Ints
-from ontobridge.toolkit.taxonomy import Taxonomy
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +21,6 @@ class Objects:
     left: Csr
     right: Csr
     named_in: tuple[Annotations, ...] = ()  # where labels can be looked up
-
-    def direct_counts(self, left: Taxonomy, right: Taxonomy) -> tuple[Ints, Ints]:
-        return (
-            np.bincount(self.left.indices, minlength=len(left)),
-            np.bincount(self.right.indices, minlength=len(right)),
-        )
 
     def labels(self, objects: Ints) -> list[str]:
         ids = self.ids.take(objects)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ontobridge.toolkit.compiled import kernel
 from ontobridge.toolkit.mining import table, tails
-from ontobridge.toolkit.mining.rows import Index, Workspace, add_row, is_barred, whole_row
+from ontobridge.toolkit.mining.rows import Index, Workspace, add_rules, is_barred, whole_row
 from ontobridge.toolkit.sparse import Csr, Floats, Ints
 
 TIED = 1 + 1e-12
@@ -62,7 +62,7 @@ def best_on_left(
             one_by_one = not at_hand and 0 < look_ups * _reuse(space, other) < index.work[other]
             row = space.slots[0]
             if one_by_one:
-                _mark(index.members, other, space.marks, True)
+                _mark(index.members, other, space.marks, np.uint8(1))
             else:
                 row = whole_row(index, space, other)
             for rule in range(starts[run], starts[run + 1]):
@@ -72,7 +72,7 @@ def best_on_left(
                 if not is_barred(index.barred, other, b):
                     _offer(best, rule, other, count, divisors)
             if one_by_one:
-                _mark(index.members, other, space.marks, False)
+                _mark(index.members, other, space.marks, np.uint8(0))
 
 
 @kernel
@@ -82,7 +82,7 @@ def _reuse(space: Workspace, a: int) -> int:
 
 
 @kernel
-def _mark(members: Csr, a: int, marks: Ints, value: bool) -> None:
+def _mark(members: Csr, a: int, marks: Ints, value: int) -> None:
     for position in range(members.indptr[a], members.indptr[a + 1]):
         marks[np.uint32(members.indices[np.uint64(position)])] = value
 
@@ -177,24 +177,24 @@ def count_equal_ancestors(
 
 @kernel
 def strongest_partners(
-    index: Index, antecedents: Ints, sizes: Sizes, weight_a: Floats, weight_b: Floats
-) -> tuple[Floats, Floats]:
-    """The largest strength of each antecedent and column. Right sizes and weights go by column."""
-    (n, n_a, n_b), width = sizes, len(index.concept_of)
-    best_a, best_b = np.zeros(len(antecedents)), np.zeros(width)
-    row, strengths = np.zeros(width + 1, np.int32), np.empty(width)
-    for place in range(len(antecedents)):
-        a = np.int64(antecedents[place])
-        add_row(index, a, np.int64(0), width, row)
-        for b in index.barred.indices[index.barred.indptr[a] : index.barred.indptr[a + 1]]:
-            row[index.column_of[b]] = 0
-        size, weight, best = n_a[a], weight_a[a], 0.0
+    index: Index, antecedents: Ints, sizes: Sizes, weights: tuple[Floats, Floats], best: Floats
+) -> Floats:
+    """Put the largest strength of each antecedent in `best`, and return that of each column.
+
+    The sizes and weights of the right side go by column.
+    """
+    (n, n_a, n_b), (weight_a, weight_b), width = sizes, weights, len(index.concept_of)
+    row, strengths, best_b = np.zeros(width + 1, np.int32), np.zeros(width), np.zeros(width)
+    # Positive floats order as their bits do, and only a maximum of integers becomes vector code.
+    bits, best_bits = strengths.view(np.int64), best.view(np.int64)
+    for a in antecedents:
+        add_rules(index, np.int64(a), np.int64(0), width, row)
+        size, weight, largest = n_a[a], weight_a[a], 0
         for column in range(width):
             value = _strength(n * row[column] - size * n_b[column], n, weight, weight_b[column])
             strengths[column], best_b[column] = value, max(best_b[column], value)
             row[column] = 0
         for column in range(width):
-            if strengths[column] > best:
-                best = strengths[column]
-        best_a[place] = best
-    return best_a, best_b
+            largest = max(largest, bits[column])
+        best_bits[a] = largest
+    return best_b

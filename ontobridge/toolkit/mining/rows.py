@@ -84,6 +84,14 @@ def add_row(index: Index, a: int, low: int, high: int, row: Ints) -> None:
 
 
 @kernel
+def add_rules(index: Index, a: int, low: int, high: int, row: Ints) -> None:
+    """Like `add_row`, without the pairs that are no rule."""
+    add_row(index, a, low, high, row)
+    for position in range(index.barred.indptr[a], index.barred.indptr[a + 1]):
+        row[index.column_of[index.barred.indices[position]]] = 0
+
+
+@kernel
 def whole_row(index: Index, space: Workspace, a: int) -> Ints:
     """The row of `a`, valid until the next call."""
     slot = space.slot_of[a]
@@ -101,16 +109,13 @@ def select_pairs(index: Index, antecedents: Ints, needs: Needs, found: Csr, n_ab
     """Fill one row of `found` for each antecedent, with the consequents that have what it needs."""
     row = np.zeros(len(index.concept_of) + 1, np.int32)
     least = np.empty(len(row), np.int32)
-    size, low, high, kind = 0, 0, 0, -1
+    size, low, high, kind = np.int64(0), 0, 0, -1
     for place in range(len(antecedents)):
         if needs.kind_of[place] != kind:
             kind = needs.kind_of[place]
             low, high = _spread(needs.least[kind], needs.column_starts, least)
         if low < high:
-            a = np.int64(antecedents[place])
-            add_row(index, a, low, high, row)
-            for b in index.barred.indices[index.barred.indptr[a] : index.barred.indptr[a + 1]]:
-                row[index.column_of[b]] = 0
+            add_rules(index, np.int64(antecedents[place]), low, high, row)
             size = _harvest(
                 row[low:high],
                 least[low:high],

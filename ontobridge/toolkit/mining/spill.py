@@ -3,16 +3,30 @@
 import tempfile
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.order import Records, in_rank_order, rank_key
 from ontobridge.toolkit.parallel import threaded_map
 
 RECORDS_IN_A_RUN = 500_000
 SAMPLES_IN_A_BATCH = 256
+
+
+@contextmanager
+def room_on_disk() -> Iterator[None]:
+    """A full temporary folder must not pass for a fault of the output file."""
+    try:
+        yield
+    except OSError as error:
+        raise OntobridgeError(
+            f"cannot write a temporary file in {tempfile.gettempdir()}: {error.strerror}",
+            fix="Set TMPDIR to a folder with more room.",
+        ) from error
 
 
 class Spill:
@@ -23,8 +37,10 @@ class Spill:
         self.bounds = [0]
         for batch in batches:
             self._dtype = batch.dtype
-            self._file.write(batch.tobytes())
             self.bounds.append(self.bounds[-1] + len(batch))
+            with room_on_disk():
+                self._file.write(batch.tobytes())
+                self._file.flush()
 
     def __del__(self) -> None:
         self._file.raw.close()

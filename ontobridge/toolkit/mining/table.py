@@ -53,18 +53,18 @@ class Table:
 
     def weights(self) -> tuple[Floats, Floats]:
         """The `concept_weight` of each side."""
-        return concept_weight(self.a, self.a), concept_weight(self.b, self.b)
+        return concept_weight(self.a, 0), concept_weight(self.b, 0)
 
     def best_strengths(self, own: Floats) -> tuple[Floats, Floats]:
         """The `strength` of each side with its best partner."""
         return own, own
 
 
-def concept_weight(objects: Ints, direct_objects: Ints) -> Floats:
-    """Cosine's 1/√n with one more object, times a share in which inherited objects count half."""
-    return (objects + direct_objects) / (2 * objects * np.sqrt(objects + 1))
+def concept_weight(objects: Ints, of_largest_child: Ints | int) -> Floats:
+    """Cosine's 1/√n with one more object. The objects that one child accounts for count half."""
+    return (2 * objects - of_largest_child) / (2 * objects * np.sqrt(objects + 1))
 
 
 def strength(surplus: Any, n: Any, weight_a: Any, weight_b: Any) -> Any:
     """The objects beyond chance, weighted by both concepts. For arrays and, compiled, scalars."""
-    return surplus / n * (weight_a * weight_b)
+    return surplus * (weight_a * weight_b) * (1 / n)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ontobridge.toolkit import progress
 from ontobridge.toolkit.mining.counts import Counts
 from ontobridge.toolkit.mining.objects import Objects
 from ontobridge.toolkit.mining.relatives import Sizes, strongest_partners
@@ -22,7 +23,6 @@ class Task:
     left: Taxonomy
     right: Taxonomy
     counts: Counts
-    direct_counts: tuple[Ints, Ints]  # n_a and n_b without inheritance
     objects: Objects | None = None  # None where the database did the counting
     reports: Sequence[LoadReport] = ()
     threads: int = field(default_factory=default_threads)
@@ -34,7 +34,7 @@ class Task:
         sides = [(objects.left, left.parents), (objects.right, right.parents)]
         inherited = threaded_map(lambda side: reach(*side), sides, threads)
         counts = Counts.of_objects(*inherited, width=len(right), barred=barred, threads=threads)
-        return Task(left, right, counts, objects.direct_counts(left, right), objects, (), threads)
+        return Task(left, right, counts, objects, (), threads)
 
     @property
     def n(self) -> int:
@@ -64,27 +64,27 @@ class Task:
 
     @cached_property
     def weights(self) -> tuple[Floats, Floats]:
-        direct_a, direct_b = self.direct_counts
-        with np.errstate(invalid="ignore"):
-            return (
-                concept_weight(self.counts.n_a, direct_a),
-                concept_weight(self.counts.n_b, direct_b),
-            )
+        return _weights(self.left, self.counts.n_a), _weights(self.right, self.counts.n_b)
 
     @cached_property
     def best_strengths(self) -> tuple[Floats, Floats]:
         """Each concept's strength with its best partner. This takes a pass over all pairs."""
         counts, (weight_a, weight_b) = self.counts, self.weights
         columns = counts.index.concept_of
-        by_column = Sizes(self.n, counts.n_a, counts.n_b[columns]), weight_a, weight_b[columns]
-        blocks = counts.blocks(self.antecedents, self.threads)
-        results = threaded_map(
-            lambda block: strongest_partners(counts.index, block, *by_column), blocks, self.threads
+        sizes, weights = (
+            Sizes(self.n, counts.n_a, counts.n_b[columns]),
+            (weight_a, weight_b[columns]),
         )
         best_a, best_b = np.zeros(len(self.left)), np.zeros(len(self.right))
-        for block, (of_block, of_columns) in zip(blocks, results, strict=True):
-            best_a[block] = of_block
-            best_b[columns] = np.maximum(best_b[columns], of_columns)
+
+        def scan(block: Ints) -> Floats:
+            return strongest_partners(counts.index, block, sizes, weights, best_a)
+
+        blocks = counts.blocks(self.antecedents, self.threads)
+        with progress.step("Finding best partners", len(blocks)) as advance:
+            for of_columns in threaded_map(scan, blocks, self.threads):
+                best_b[columns] = np.maximum(best_b[columns], of_columns)
+                advance(1)
         return best_a, best_b
 
 
@@ -96,6 +96,12 @@ def barred_pairs(left: Taxonomy, right: Taxonomy, *, one_taxonomy: bool) -> Csr:
     shared = np.flatnonzero(on_right >= 0)
     above = right.ancestors(on_right[shared])
     return Csr.from_pairs(shared[above.row_numbers()], above.indices, len(left))
+
+
+def _weights(taxonomy: Taxonomy, sizes: Ints) -> Floats:
+    of_largest_child = np.zeros_like(sizes)
+    np.maximum.at(of_largest_child, taxonomy.parents.indices, sizes[taxonomy.parents.row_numbers()])
+    return concept_weight(np.maximum(sizes, 1), of_largest_child)
 
 
 def _closure(steps: Csr, sizes: Ints) -> Csr:

@@ -1,0 +1,96 @@
+"""F1 in the top k of the default ranking, of the paper's best measure, and with parts left out.
+
+The formula was chosen on the first three tasks. The others are made from them, to try a flat
+side, implications as truth, and sides annotated at different depths.
+"""
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.harness import SHARED, need_shared_data, print_table
+from ontobridge.api.task import load_task
+from ontobridge.toolkit.mining.measures import DEFAULT_MEASURE, MEASURES
+from ontobridge.toolkit.mining.methods import rank_by_every_method
+from ontobridge.toolkit.mining.order import rank_order, significant
+
+REAL = ["ec-go", "sic-naics", "craft-cl-go"]
+
+
+def read(task):
+    names = (
+        "left.tsv.gz",
+        "right.tsv.gz",
+        "left-annotations.tsv.gz",
+        "right-annotations.tsv.gz",
+        "truth.tsv",
+    )
+    return [pd.read_csv(SHARED / "data" / task / name, sep="\t", dtype=str) for name in names]
+
+
+def flat(annotations):
+    return pd.DataFrame({"id": annotations.concept.unique(), "parent": ""})
+
+
+def tasks():
+    yield from ((name, read(name)) for name in REAL)
+    left, right, a, b, truth = read("ec-go")
+    yield "flat side", [flat(a), right, a, b, truth]
+    yield (
+        "other depths",
+        [left, right, a.assign(concept=a.concept.str.rsplit(".", n=1).str[0]), b, truth],
+    )
+    left, right, a, b, truth = read("sic-naics")
+    digits = len("NAICS:123")
+    b, truth = (
+        b.assign(concept=b.concept.str[:digits]),
+        truth.assign(consequent=truth.consequent.str[:digits]),
+    )
+    yield "implications", [left, flat(b), a, b, truth]
+
+
+def largest_child(taxonomy, sizes):
+    return np.array([sizes[taxonomy.children.row(c)].max(initial=0) for c in range(len(taxonomy))])
+
+
+def affinity(rules, shrink=True, children=True, partners=True):
+    """The default written out again, with a switch for each part."""
+    task, a, b = rules.task, rules.antecedents, rules.consequents
+    n_a, n_b = task.counts.n_a[a], task.counts.n_b[b]
+    score = (rules.n_ab - n_a * n_b / task.n) / np.sqrt((n_a + shrink) * (n_b + shrink))
+    if children:
+        score *= 1 - largest_child(task.left, task.counts.n_a)[a] / n_a / 2
+        score *= 1 - largest_child(task.right, task.counts.n_b)[b] / n_b / 2
+    if partners:
+        best_a, best_b = (pd.Series(score).groupby(side).transform("max") for side in (a, b))
+        score = np.where(score > 0, score**3 / best_a / best_b, score)
+    return rank_order(significant(score), rules.n_ab, a, b)
+
+
+def f1_by_method(left, right, a, b, truth):
+    rules = rank_by_every_method(task := load_task(left, right, a, b))
+    links = task.left.numbers(truth.antecedent), task.right.numbers(truth.consequent)
+    true = pd.MultiIndex.from_arrays([rules.antecedents, rules.consequents]).isin(
+        list(zip(*links, strict=True))
+    )
+
+    def f1(order):
+        return 100 * true[order[: true.sum()]].mean()
+
+    scores = {name: f1(order) for name, order, _ in rules.rankings()}
+    paper = [name for name, measure in MEASURES.items() if measure.kind in ("flat", "hierarchical")]
+    assert f1(affinity(rules)) == scores[DEFAULT_MEASURE]
+    return {
+        DEFAULT_MEASURE: scores[DEFAULT_MEASURE],
+        "without the one more object": f1(affinity(rules, shrink=False)),
+        "without the largest child": f1(affinity(rules, children=False)),
+        "without best partners": f1(affinity(rules, partners=False)),
+        "best of the paper's 35": max(scores[name] for name in paper),
+        "jaccard": scores["jaccard"],
+    }
+
+
+if __name__ == "__main__":
+    need_shared_data()
+    table = pd.DataFrame({name: f1_by_method(*inputs) for name, inputs in tasks()})
+    table.insert(len(REAL), "mean", table[REAL].mean(axis=1))
+    print_table(table.reset_index(names="F1 in the top k"))

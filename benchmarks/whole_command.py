@@ -1,0 +1,53 @@
+"""`ontobridge mine` on GO and HPO, as a whole process, beside the script that it replaces."""
+
+import io
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+
+from benchmarks.harness import GO_HPO, ONTOBRIDGE, median_run, need_shared_data, print_table, run
+
+
+def pairs(usage):
+    return pd.read_csv(io.StringIO(usage.stdout), sep="\t")[["antecedent", "consequent"]]
+
+
+def main():
+    need_shared_data()
+    go, hpo, gaf, genes = GO_HPO
+    mine = [*ONTOBRIDGE, "mine", go, hpo, "-a", gaf, "-b", genes]
+    top, dif = [*mine, "--top", 1000], ["--measure", "jaccard-dif"]
+    script = median_run([sys.executable, "-m", "benchmarks.scripted_pipeline"])
+    assert pairs(run([*top, "--measure", "jaccard"])).equals(pairs(script)), "the answers differ"
+    with tempfile.TemporaryDirectory() as folder:
+        everything = Path(folder, "all.parquet")
+        runs = {
+            "obonet + pandas + SciPy, jaccard": script,
+            "jaccard-dif": median_run([*top, *dif], 5),
+            "affinity, the default": median_run(top, 5),
+            "affinity, --max-q 0.05 --collapse": median_run([*top, "--max-q", 0.05, "--collapse"]),
+            "jaccard-dif, first run": run([*top, *dif], {"NUMBA_CACHE_DIR": f"{folder}/1"}),
+            "affinity, first run": run(top, {"NUMBA_CACHE_DIR": f"{folder}/2"}),
+            "jaccard-dif, --all --unsorted": run(
+                [*mine, *dif, "--all", "--unsorted", "-o", everything]
+            ),
+            "jaccard-dif, --all": run([*mine, *dif, "--all", "-o", everything]),
+            "--help": median_run([*ONTOBRIDGE, "--help"], 5),
+        }
+        print(f"--all wrote {pq.read_metadata(everything).num_rows:,} rules\n")
+    print_table(
+        {
+            "run": name,
+            "seconds": usage.seconds,
+            "peak MB": round(usage.peak_mb),
+            "script / this": script.seconds / usage.seconds,
+        }
+        for name, usage in runs.items()
+    )
+
+
+if __name__ == "__main__":
+    main()

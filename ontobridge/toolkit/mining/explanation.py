@@ -1,0 +1,139 @@
+"""Everything that is known about one rule."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.mining.measures import MEASURES
+from ontobridge.toolkit.mining.order import significant
+from ontobridge.toolkit.mining.pairs import Pairs
+from ontobridge.toolkit.mining.pruning import PRUNINGS, Pruning
+from ontobridge.toolkit.mining.rows import whole_row
+from ontobridge.toolkit.mining.tails import log_p_values
+from ontobridge.toolkit.mining.task import Task
+from ontobridge.toolkit.sparse import Flags
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`rule` and `parent_rule` have the columns of a rule table as keys, and `confidence`."""
+
+    rule: dict[str, Any]
+    table: pd.DataFrame  # the 2x2 table
+    measures: dict[str, float]
+    expected_confidence: float
+    parent_rule: dict[str, Any] | None  # None for a root, which is expected to have n_b / n
+    pruning: pd.DataFrame  # method, kept, reason
+    objects: pd.DataFrame  # object, label, and its annotations under each concept
+    provenance: dict[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values["table"] = self.table.to_dict("index")
+        return values | {name: values[name].to_dict("records") for name in ("pruning", "objects")}
+
+
+def explain_rule(
+    task: Task, antecedent: str, consequent: str, provenance: dict[str, Any]
+) -> Explanation:
+    a, b = task.left.number(antecedent), task.right.number(consequent)
+    if b in task.counts.index.barred.row(a):
+        raise OntobridgeError(
+            f"{task.left.ids[a]} → {task.right.ids[b]} is no rule: the hierarchy already says so",
+            fix="Within one taxonomy, choose a consequent that is not at or above the antecedent.",
+        )
+    pair = _pair(task, a, b)
+    if not pair.ab[0]:
+        raise OntobridgeError(
+            f"{task.left.ids[a]} → {task.right.ids[b]} is no rule: of {task.n:,} objects "
+            f"{pair.a[0]:,} have the first, {pair.b[0]:,} the second, and none both",
+            fix="Try a parent of either concept.",
+        )
+    (both,), (given,) = pair.expected()
+    parent = int(pair.parent_rule.concept[0])
+    cells = [[pair.ab[0], pair.a_only[0]], [pair.b_only[0], pair.neither[0]]]
+    return Explanation(
+        rule=_described(pair),
+        table=pd.DataFrame(cells, index=["a", "not a"], columns=["b", "not b"]),
+        measures={name: _score(name, pair) for name in MEASURES},
+        expected_confidence=float(both / given),
+        parent_rule=_described(_pair(task, parent, b)) if parent >= 0 else None,
+        pruning=pd.DataFrame(
+            [_verdict(method, pair) for method in PRUNINGS.values()],
+            columns=["method", "kept", "reason"],
+        ),
+        objects=_supporters(task, a, b),
+        provenance=provenance,
+    )
+
+
+def _pair(task: Task, a: int, b: int) -> Pairs:
+    index = task.counts.index
+    n_ab = whole_row(index, task.counts.workspace(), a)[index.column_of[b]]
+    return Pairs(task, np.array([a]), np.array([b]), np.array([n_ab]))
+
+
+def _score(measure: str, pair: Pairs) -> float:
+    return float(significant(MEASURES[measure].score(pair))[0])
+
+
+def _described(pair: Pairs) -> dict[str, Any]:
+    task, (a,), (b,) = pair.task, pair.antecedents, pair.consequents
+    (log_p,) = log_p_values(task.n, pair.a, pair.b, pair.ab)
+    return {
+        "antecedent": task.left.ids[a],
+        "antecedent_label": task.left.labels[a],
+        "consequent": task.right.ids[b],
+        "consequent_label": task.right.labels[b],
+        "n_ab": int(pair.ab[0]),
+        "n_a": int(pair.a[0]),
+        "n_b": int(pair.b[0]),
+        "n": task.n,
+        "confidence": _score("confidence", pair),
+        "p_value": float(np.exp(log_p)),
+        "log10_p_value": float(log_p / np.log(10)),
+    }
+
+
+def _verdict(method: Pruning, pair: Pairs) -> tuple[str, bool, str]:
+    (kept,), (a,), (b,) = method.judge(pair, method.threshold or 0)
+    rule = method.keeps_if.format(threshold=method.threshold)
+    if kept:
+        return method.name, True, rule
+    measure, task = method.ranked_by, pair.task
+    reason = f"needs: {rule}. Its {measure} is {_score(measure, pair):.4g}"
+    if a >= 0 and b >= 0:
+        rival = f"{task.left.name(a)} → {task.right.name(b)}"
+        reason += f", and {rival} has {_score(measure, _pair(task, a, b)):.4g}"
+    return method.name, False, reason
+
+
+def _supporters(task: Task, a: int, b: int) -> pd.DataFrame:
+    assert task.objects is not None
+    sides = [(task.objects.left, task.left, a), (task.objects.right, task.right, b)]
+    under = [
+        direct.keep_columns(_subtree(taxonomy, concept)) for direct, taxonomy, concept in sides
+    ]
+    objects = np.flatnonzero(under[0].lengths() * under[1].lengths())
+
+    def annotations(side: int) -> list[str]:
+        ids = sides[side][1].ids
+        return ["|".join(ids[concept] for concept in under[side].row(row)) for row in objects]
+
+    columns = {
+        "object": task.objects.ids.take(objects).to_pylist(),
+        "label": task.objects.labels(objects),
+        "left_annotations": annotations(0),
+        "right_annotations": annotations(1),
+    }
+    return pd.DataFrame(columns).sort_values("object", ignore_index=True)
+
+
+def _subtree(taxonomy: Taxonomy, concept: int) -> Flags:
+    return (
+        np.bincount(taxonomy.descendants(np.array([concept])).indices, minlength=len(taxonomy)) > 0
+    )

@@ -1,0 +1,105 @@
+"""Which objects count, and how the two sides are joined."""
+
+import pandas as pd
+import pytest
+
+import ontobridge
+from ontobridge import Annotations, OntobridgeError, Taxonomy
+
+ANIMALS = Taxonomy.from_edges(
+    [("cat", "pet"), ("dog", "pet"), ("pet", "animal"), ("fox", "animal")]
+)
+HOMES = Taxonomy.from_edges([], {"flat": "", "wood": ""})
+
+
+def annotations(text):
+    return Annotations.from_pairs(row.split(":") for row in text.split())
+
+
+A = annotations("1:cat 2:cat 3:dog 4:fox 5:cat")
+B = annotations("1:flat 2:flat 3:flat 4:wood 6:flat")
+
+
+def counts(a=A, b=B, antecedent="cat", **options):
+    rules = ontobridge.mine(ANIMALS, HOMES, a, b, **options).set_index(["antecedent", "consequent"])
+    return rules.loc[antecedent, "flat"][["n_ab", "n_a", "n_b", "n"]].tolist()
+
+
+def test_both_sides_either_side_or_a_list(tmp_path):
+    assert counts() == [2, 2, 3, 4]
+    assert counts(objects="either") == [2, 3, 4, 6]
+    assert counts(background=["1", "5", "4", "8", "9", "1"]) == [1, 2, 1, 5]
+    (tmp_path / "list.txt").write_text("1\n5\n4\n8\n9\n")
+    assert counts(background=tmp_path / "list.txt") == [1, 2, 1, 5]
+
+
+def test_a_root_cuts_the_objects_and_the_parents():
+    assert counts(left_root="pet") == [2, 2, 3, 3]
+    assert counts(left_root=["cat", "fox"]) == [2, 2, 2, 3]
+    assert "animal" not in set(ontobridge.mine(ANIMALS, HOMES, A, B, left_root="pet").antecedent)
+
+
+@pytest.mark.parametrize("columns", [["left", "right"], ["right", "left"]])
+def test_an_object_map_may_be_many_to_many_and_either_way_round(columns):
+    a = annotations("x:cat y:dog z:fox w:fox unmapped:cat")
+    rows = [("x", "1"), ("x", "2"), ("y", "2"), ("z", "4"), ("w", "4"), ("y", "3")]
+    mapping = pd.DataFrame(rows, columns=["left", "right"])[columns]
+    assert counts(a, object_map=mapping) == [2, 2, 3, 4]
+    assert counts(a, antecedent="pet", object_map=mapping) == [3, 3, 3, 4]
+    report = ontobridge.mine(ANIMALS, HOMES, a, B, object_map=mapping).attrs["inputs"][2]
+    assert report["left_out"] == {"rows whose object is not in the map": 1}
+
+
+def test_evidence_is_kept_or_dropped_by_side():
+    a = A.to_frame().assign(evidence=["IDA", "IEA", "IMP", "IDA", "IDA"])
+    assert counts(a, left_evidence="-iea") == [1, 1, 2, 3]
+    assert counts(a, left_evidence=["IDA"]) == [1, 1, 1, 2]
+    with pytest.raises(OntobridgeError, match="no evidence codes to filter by"):
+        counts(a, right_evidence="IDA")
+
+
+def test_what_is_left_out_is_counted():
+    reports = ontobridge.mine(ANIMALS, HOMES, annotations("1:cat 5:cat 2:yeti"), B).attrs["inputs"]
+    assert reports[2]["left_out"] == {"rows with an unknown concept": 1}
+    assert reports[4]["left_out"] == {"objects only on the left": 1, "objects only on the right": 4}
+
+
+def test_no_shared_object_shows_ids_of_both_sides():
+    with pytest.raises(OntobridgeError, match=r"share no object.*g:1, g:2.*has 1, 2, 3"):
+        counts(Annotations.from_pairs([("g:1", "cat"), ("g:2", "dog")]))
+
+
+def test_no_shared_object_names_the_columns_that_would_join(shared):
+    uniprot, genes = (
+        shared / "data/formats/uniprot-human-noheader.gaf",
+        shared / "data/go-hpo/genes_to_phenotype.txt.gz",
+    )
+    inputs = (
+        shared / "data/formats/go-nucleus.obo",
+        shared / "data/go-hpo/hp.obo.gz",
+        uniprot,
+        genes,
+    )
+    with pytest.raises(OntobridgeError, match="--left-object-column") as caught:
+        ontobridge.mine(*inputs)
+    _, left, _, right = caught.value.fix.rstrip(".").split()[-4:]
+    assert len(ontobridge.mine(*inputs, left_object_column=left, right_object_column=right)) == 100
+
+
+def test_a_chain_of_ten_thousand_concepts():
+    chain = Taxonomy.from_edges((f"c{depth + 1}", f"c{depth}") for depth in range(9999))
+    a = annotations("1:c9999 2:c9999 3:c5000 4:c0")
+    assert len(ontobridge.mine(chain, HOMES, a, B, top=None)) == 10_001
+    best = ontobridge.mine(chain, HOMES, a, B, collapse=True, consequents=["flat"])
+    assert dict(zip(best.antecedent, best.stands_for, strict=True)) == {
+        "c9999": 4999,
+        "c5000": 5001,
+    }
+
+
+def test_no_rules_is_an_empty_table_with_the_same_columns():
+    full = ontobridge.mine(ANIMALS, HOMES, A, B)
+    for options in ({"min_count": 9}, {"min_objects": 9, "top": None}, {"antecedents": []}):
+        rules = ontobridge.mine(ANIMALS, HOMES, A, B, **options)
+        assert rules.empty
+        assert rules.dtypes.equals(full.dtypes)
