@@ -155,9 +155,7 @@ def main(peers):
             rows += [timed("ours", prune=prune, measure=by)[0] for by in (measure, "affinity")]
         print_table(row | {"fastest peer / this": fastest / row["seconds"]} for row in rows)
         if "mlxtend" in peers:
-            print(
-                f"mlxtend lists every pair of items in Python, so it gets {MLXTEND_OBJECTS} objects:"
-            )
+            print(f"mlxtend tries every pair of items, so it gets {MLXTEND_OBJECTS} objects:")
             print_table(against("mlxtend", MLXTEND_OBJECTS))
 
 

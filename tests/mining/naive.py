@@ -159,7 +159,7 @@ class Case:
         return min(shares, default=Fraction(len(others), self.n))
 
     def score(self, a, b):
-        n, n_a, n_b, _ = table = self.table(a, b)
+        _, n_a, n_b, _ = table = self.table(a, b)
         scores = flat_scores(*table)
         cnf, jaccard, acnf = scores["confidence"], scores["jaccard"], scores["all-confidence"]
         expected = self.expected(self.left, a, self.right.objects[b])
