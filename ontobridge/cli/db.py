@@ -1,21 +1,17 @@
 """`ontobridge db`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import ontobridge
-from ontobridge.cli.options import combine
+from ontobridge.cli.options import output_option, predicate_option, store_options
+from ontobridge.cli.output import show, show_rules
 
 if TYPE_CHECKING:
     from ontobridge.api.server import ServerStatus
-
-start_options = combine(
-    click.option("--heap", default="2g", show_default=True, help="Most memory for Java's heap."),
-    click.option(
-        "--mirror", metavar="URL", help="A mirror of Maven Central. Default: $ONTOBRIDGE_MIRROR."
-    ),
-)
+    from ontobridge.api.store import Store
 
 
 @click.group()
@@ -29,7 +25,10 @@ def db() -> None:
 
 
 @db.command()
-@start_options
+@click.option("--heap", default="2g", show_default=True, help="Most memory for Java's heap.")
+@click.option(
+    "--mirror", metavar="URL", help="A mirror of Maven Central. Default: $ONTOBRIDGE_MIRROR."
+)
 def start(**options: Any) -> None:
     """Start the private Neo4j. The first start downloads it.
 
@@ -62,6 +61,84 @@ def status() -> None:
       ontobridge db status
     """
     _describe(ontobridge.server_status())
+
+
+@db.command("open")
+@click.argument("run", required=False)
+@click.option("--print", "print_only", is_flag=True, help="Only print the link.")
+@click.option("--browser-url", metavar="URL", help="Where another server's Browser is.")
+@store_options
+def open_browser(
+    store: "Store", run: str | None, print_only: bool, browser_url: str | None
+) -> None:
+    """Open Neo4j Browser on the top rules of RUN, by default the latest.
+
+    \b
+    Example:
+      ontobridge db open demo
+    """
+    import webbrowser
+
+    from ontobridge.api.server import browser_link
+
+    link = browser_link(store, run, browser_url=browser_url)
+    click.echo(link)
+    server = ontobridge.server_status()
+    if server.browser_url and link.startswith(server.browser_url):
+        click.echo(login_hint(server), err=True)
+    if not (print_only or webbrowser.open(link)):
+        click.echo("No web browser could be started, so open the link yourself.", err=True)
+
+
+@db.command("list")
+@store_options
+def list_names(store: "Store") -> None:
+    """List the stored taxonomies and runs.
+
+    \b
+    Example:
+      ontobridge db list
+    """
+    show(store.list())
+
+
+@db.command()
+@click.argument("run")
+@output_option("tsv, csv, json, parquet, xlsx, sssom.tsv, rdf or html")
+@predicate_option
+@store_options
+def export(store: "Store", run: str, output: Path | None, predicate: str | None) -> None:
+    """Print or write the rules of a saved RUN.
+
+    \b
+    Example:
+      ontobridge db export demo -o rules.xlsx
+    """
+    rules = store.rules(run)
+    if output:
+        ontobridge.write(rules, output, predicate=predicate)
+    else:
+        show_rules(iter([rules]))
+
+
+@db.command()
+@click.argument("name")
+@store_options
+def drop(store: "Store", name: str) -> None:
+    """Delete a run, or a taxonomy with its annotations and runs.
+
+    \b
+    Example:
+      ontobridge db drop demo
+    """
+    store.drop(name)
+
+
+def login_hint(server: "ServerStatus") -> str:
+    return (
+        f"Log in as {server.username} with the password in {server.password_file}, "
+        "then run the query that waits in the editor."
+    )
 
 
 def _describe(server: "ServerStatus") -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
+from ontobridge.server import browser
 from ontobridge.toolkit.errors import OntobridgeError
 
 HOST = "127.0.0.1"
@@ -32,10 +33,13 @@ class Home:
         self.root = Path(folder).expanduser().resolve()
         self.folder = self.root / "neo4j"
         self.configuration = self.folder / "conf" / "neo4j.conf"
+        self.data = self.folder / "data"
+        self.first_start_flag = self.folder / "first-start"
         self.password_file = self.folder / "password"
         self.pid_file = self.folder / "pid"
         self.lock_file = self.folder / "lock"
         self.log_file = self.folder / "console.log"
+        self.browser_jar = self.folder / "browser.jar"
 
     def make_folders(self) -> None:
         try:
@@ -49,12 +53,6 @@ class Home:
                 source=self.root,
             ) from error
 
-    def ensure_password(self) -> None:
-        if (self.folder / "data" / "databases").exists():
-            self.password()
-        else:
-            self._set_initial_password()
-
     def password(self) -> str:
         if not self.password_file.exists():
             raise OntobridgeError(
@@ -64,7 +62,7 @@ class Home:
             )
         return self.password_file.read_text().strip()
 
-    def _set_initial_password(self) -> None:
+    def set_initial_password(self) -> None:
         """Write what `neo4j-admin dbms set-initial-password` would.
 
         That tool takes seconds, and shows the password in the list of processes.
@@ -75,7 +73,7 @@ class Home:
         digest = salt + password.encode()
         for _ in range(HASH_ROUNDS):
             digest = hashlib.sha256(digest).digest()
-        users = self.folder / "data" / "dbms" / "auth.ini"
+        users = self.data / "dbms" / "auth.ini"
         users.parent.mkdir(parents=True, exist_ok=True)
         users.write_text(f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{HASH_ROUNDS}:\n")
 
@@ -85,11 +83,18 @@ class Home:
         found = re.findall(r"^server\.(bolt|http)\.listen_address=.*:(\d+)$", text, re.MULTILINE)
         return Ports(**{name: int(port) for name, port in found})
 
-    def configure(self, post_connect: str) -> None:
+    def uri(self) -> str:
+        return f"bolt://{HOST}:{self.ports().bolt}"
+
+    def browser_url(self) -> str | None:
+        return f"http://{HOST}:{self.ports().http}/browser/" if self.browser_jar.exists() else None
+
+    def configure(self) -> None:
         """Keep the last ports where they are still free, so that bookmarks go on working."""
         with ExitStack() as held:
             bolt, http = (held.enter_context(_bind(port)).getsockname()[1] for port in self.ports())
-        values = {"host": HOST, "bolt": bolt, "http": http, "post_connect": post_connect}
+        values = {"host": HOST, "bolt": bolt, "http": http, "style": browser.style_command()}
+        values["guide"] = browser.GUIDE_PAGE
         self.configuration.write_text(Template(SETTINGS.read_text()).substitute(values))
 
 

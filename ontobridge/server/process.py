@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import psutil
@@ -18,13 +19,17 @@ JAVA_OPTIONS = (
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+    # Verifying classes takes a quarter of a start, and every jar is pinned by its hash.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
 )
 POLL_SECONDS = 0.05
+STOP_SECONDS = 60
 
 
 def find(home: Home) -> psutil.Process | None:
     """This home's server. A pid alone proves nothing: another process may have it by now."""
-    with suppress(FileNotFoundError, NotADirectoryError, ValueError, psutil.Error):
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError, OverflowError, psutil.Error):
         process = psutil.Process(int(home.pid_file.read_text()))
         if process.cmdline()[-len(_arguments(home)) :] == _arguments(home):
             return process
@@ -36,11 +41,23 @@ def _arguments(home: Home) -> list[str]:
     return [MAIN_CLASS, *folders, "--console-mode"]
 
 
-def launch(home: Home, class_path: Sequence[Path], heap: str) -> psutil.Process:
+def run_until_ready(home: Home, class_path: Sequence[Path], heap: str) -> bool:
+    process = _launch(home, class_path, heap)
+    try:
+        home.pid_file.write_text(f"{process.pid}\n")
+        import_module("neo4j")  # The driver is needed next, and loads while Java does.
+        return wait_until_ready(home, process)
+    except BaseException:  # Ctrl-C, above all
+        process.kill()
+        process.wait()
+        raise
+
+
+def _launch(home: Home, class_path: Sequence[Path], heap: str) -> psutil.Process:
     command = [str(JAVA), f"-Xmx{heap}", *JAVA_OPTIONS]
     command += ["-cp", os.pathsep.join(map(str, class_path)), *_arguments(home)]
     with home.log_file.open("wb") as log:
-        process = psutil.Popen(
+        return psutil.Popen(
             command,
             cwd=home.folder,
             stdin=subprocess.DEVNULL,
@@ -48,8 +65,6 @@ def launch(home: Home, class_path: Sequence[Path], heap: str) -> psutil.Process:
             stderr=log,
             start_new_session=True,  # It outlives this command and its terminal.
         )
-    home.pid_file.write_text(f"{process.pid}\n")
-    return process
 
 
 def is_ready(home: Home) -> bool:
@@ -74,15 +89,21 @@ def failure(home: Home) -> OntobridgeError:
     lines = [line for line in _log(home).splitlines() if line.strip()]
     causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
     errors = [line.partition(" ERROR ")[2] for line in lines if " ERROR " in line]
-    cause = (causes or errors or lines or ["it ended without a word"])[-1]
+    cause = (causes or errors or [" ".join(lines[-3:]) or "it ended without a word"])[-1]
     return OntobridgeError(f"Neo4j did not start: {cause}", fix=f"Its log is {home.log_file}.")
 
 
-def end(home: Home, process: psutil.Process) -> None:
+def end(home: Home) -> None:
+    """A server that hangs is killed, which loses nothing that was committed."""
+    if not (process := find(home)):
+        return
+    deadline = time.monotonic() + STOP_SECONDS
     with suppress(psutil.NoSuchProcess):
         process.terminate()
-    while _is_alive(process):
-        time.sleep(POLL_SECONDS)
+        while _is_alive(process):
+            if time.monotonic() > deadline:
+                process.kill()
+            time.sleep(POLL_SECONDS)
     home.pid_file.unlink(missing_ok=True)
 
 

@@ -1,0 +1,87 @@
+"""Neo4j Browser: its style, its guide, and links that open it on a run."""
+
+import fnmatch
+import json
+import re
+import shutil
+import tomllib
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+from zipfile import ZipFile
+
+GUIDE = Path(__file__).with_name("guide.toml")
+STYLE = Path(__file__).with_name("style.json")
+GUIDE_PAGE = "ontobridge.html"
+SLIDE = """<slide class="row-fluid">
+<div class="col-sm-3"><h3>{title}</h3><p class="lead">{text}</p></div>
+<div class="col-sm-9"><pre class="pre-scrollable code runnable">{query}</pre></div>
+</slide>"""
+# Two changes to the pinned Browser's script, so that each taxonomy has a colour in every picture.
+COLOUR_MENDS = {
+    # It gives a new label a colour only after drawing, and redraws only with autoComplete on.
+    b"this.forNode=(e={})=>{": (
+        b"this.forNode=(e={})=>{e.labels?.length>1&&e.labels.forEach(l=>this.forNode({labels:[l]}));"
+    ),
+    # It runs off the end of its palette.
+    b"n=t.length-1>d?0:t.length-1;": b"n=(t.length-1)%d.length;",
+}
+
+
+class Slide(NamedTuple):
+    title: str
+    text: str
+    query: str
+
+
+def guide() -> dict[str, Slide]:
+    return {name: Slide(**slide) for name, slide in tomllib.loads(GUIDE.read_text()).items()}
+
+
+def install(jar: Path, target: Path) -> None:
+    """Copy Browser's jar and add the guide, since Neo4j serves pages from nowhere else."""
+    slides = "\n".join(
+        SLIDE.format(title=escape(title), text=escape(text), query=escape(query))
+        for title, text, query in guide().values()
+    )
+    shutil.copyfile(jar, target)
+    with ZipFile(target, "a") as copy:
+        page = f'<article class="guide"><carousel class="deck container-fluid">{slides}'
+        copy.writestr(f"browser/{GUIDE_PAGE}", page + "</carousel></article>")
+        _mend_colours(copy)
+
+
+def _mend_colours(jar: ZipFile) -> None:
+    [name] = fnmatch.filter(jar.namelist(), "browser/app-*.js")
+    script = jar.read(name)
+    for old, new in COLOUR_MENDS.items():
+        script = script.replace(old, new)
+    jar.filelist.remove(jar.NameToInfo.pop(name))
+    jar.writestr(name, script)
+
+
+def style_command() -> str:
+    """On one line, and as JSON because Browser splits its login commands at semicolons."""
+    return f"style {json.dumps(json.loads(STYLE.read_text()))}"
+
+
+def link(browser_url: str, run: str | None, connection: dict[str, str]) -> str:
+    """An address that opens Browser with the run's top rules ready to draw, else the runs."""
+    slides = guide()
+    query = (
+        slides["top_rules"].query.replace("$run", _literal(run)) if run else slides["runs"].query
+    )
+    arguments = {**connection, "cmd": "edit", "arg": query}
+    return f"{browser_url}?{urlencode(arguments, quote_via=quote)}"
+
+
+def _literal(text: str) -> str:
+    """Text as a Cypher string, for a link cannot carry both a query and its parameters.
+
+    Browser cuts a link at & and # even if they are encoded, and edits a query line by line, so
+    such characters become Unicode escapes. Quotes cannot: Cypher expands those before it parses.
+    """
+    quoted = re.sub(r"['\\]", r"\\\g<0>", text)
+    unsafe = r"[&#;$\x00-\x1f\x85\u2028\u2029]"
+    return "'" + re.sub(unsafe, lambda found: f"\\u{ord(found[0]):04x}", quoted) + "'"

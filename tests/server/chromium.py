@@ -1,0 +1,48 @@
+"""Drives Neo4j Browser in headless Chromium, for the tests and for the README's picture."""
+
+import shutil
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+@contextmanager
+def browser_page(**context_options):
+    """A page, and the addresses off this machine that it tried. None of them is reached."""
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    def is_outside(url):
+        return urlsplit(url).hostname != "127.0.0.1"
+
+    no_names = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        options = {"executable_path": CHROMIUM, "args": [no_names, "--no-proxy-server"]}
+        context = playwright.chromium.launch(**options).new_context(**context_options)
+        context.set_default_timeout(90_000)
+        context.route(is_outside, refuse)
+        page = context.new_page()
+        page.on("websocket", lambda socket: is_outside(socket.url) and outside.append(socket.url))
+        yield page, outside
+
+
+def log_in(page, link, password):
+    page.goto(link)
+    page.get_by_test_id("username").fill("neo4j")
+    page.get_by_test_id("password").fill(password)
+    page.get_by_test_id("connect").click()
+    page.get_by_text("Saved runs").wait_for()  # The guide plays last.
+
+
+def draw(page):
+    frames = page.get_by_test_id("frame")
+    before = frames.count()
+    page.get_by_test_id("editor-Run").click()
+    frames.nth(before).wait_for()
+    frames.first.locator("g.relationship").first.wait_for(state="attached")

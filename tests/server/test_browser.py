@@ -1,0 +1,101 @@
+"""The demo, and the real Neo4j Browser in headless Chromium."""
+
+import os
+import re
+from io import StringIO
+
+import pandas as pd
+import pytest
+
+import ontobridge
+from ontobridge.api.server import open_private_store
+from ontobridge.server.browser import guide
+from tests.server.chromium import CHROMIUM, browser_page, draw, log_in
+
+AWKWARD_NAME = """R&D #1; "it's" 100% + $x \\ é"""
+AWKWARD_LABEL = "<script>alert(1)</script>"
+DRAWN = "elements => elements.map(({__data__: {type, propertyMap}}) => ({type, ...propertyMap}))"
+FILLS = """nodes => nodes.map(node =>
+    [node.__data__.propertyMap.taxonomy, node.querySelector('.b-outline').getAttribute('fill')])"""
+
+
+@pytest.fixture
+def chromium():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    with browser_page() as opened:
+        yield opened
+
+
+@pytest.fixture
+def store(private_server, monkeypatch):
+    monkeypatch.setenv("ONTOBRIDGE_HOME", str(private_server.home))
+    with open_private_store() as store:
+        yield store
+        for name in {"demo_function", "demo_component", "marked_up"} & set(store.list()["name"]):
+            store.drop(name)
+
+
+def drawn(page, selector):
+    return page.get_by_test_id("frame").first.locator(selector).evaluate_all(DRAWN)
+
+
+def drawn_rules(page):
+    rules = [each for each in drawn(page, "g.relationship") if each["type"] == "GAR"]
+    return sorted((rule["run"], int(rule["rank"])) for rule in rules)
+
+
+def click_slide(page, name):
+    slide = guide()[name]
+    while not page.get_by_role("heading", name=slide.title).is_visible():
+        page.get_by_test_id("nextSlide").click()
+    page.locator("pre.runnable").get_by_text(slide.query.splitlines()[0]).click()
+
+
+def test_the_demo_without_a_server_prints_rules_and_starts_nothing(cli):
+    rules = pd.read_csv(StringIO(cli("demo", "--no-server").stdout), sep="\t")
+    assert list(rules["rank"]) == list(range(1, 11))
+    assert ("GO:0003735", "GO:0022626") in zip(rules.antecedent, rules.consequent, strict=True)
+    assert not any(ontobridge.server_status().home.iterdir())
+
+
+@pytest.mark.neo4j
+@pytest.mark.browser
+def test_from_the_demo_to_a_picture(cli, chromium, store, private_server, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("NEO4J_PASSWORD", "that of another server")
+        output = cli("demo").stdout
+    assert output.startswith(cli("demo", "--no-server").stdout)
+    assert str(private_server.status.password_file) in output
+    assert private_server.password not in output
+    [link] = re.findall(r"^http://.*", output, re.MULTILINE)
+    assert cli("db", "open", "--print").stdout.strip() == link
+
+    page, outside = chromium
+    log_in(page, link, private_server.password)
+    draw(page)
+    assert drawn_rules(page) == [("demo", rank) for rank in range(1, 6)]
+    assert {"GO:0003674", "GO:0005575"} < {node["id"] for node in drawn(page, "g.node")}
+    assert "cytosolic ribosome" in " ".join(page.locator("g.node").all_text_contents())
+    fills = {tuple(pair) for pair in page.locator("g.node").evaluate_all(FILLS)}
+    assert len(fills) == len(dict(fills)) == len({fill for _, fill in fills}) == 2
+
+    # The guide's parameters suit the demo.
+    click_slide(page, "parameters")
+    page.get_by_test_id("editor-Run").click()
+    page.get_by_text("Successfully set your parameters").wait_for()
+    click_slide(page, "subtree")
+    draw(page)
+    assert ("demo", 1) in drawn_rules(page)
+
+    taxonomy = ontobridge.Taxonomy.from_edges([], {"x": AWKWARD_LABEL, "y": "plain"})
+    store.load("marked_up", taxonomy)
+    rule = pd.DataFrame({"antecedent": ["x"], "consequent": ["y"]})
+    store.save(AWKWARD_NAME, rule, left="marked_up", right="marked_up")
+    page.goto(cli("db", "open", AWKWARD_NAME, "--print").stdout.strip())
+    page.get_by_text("Saved runs").wait_for()  # Browser remembers the login.
+    draw(page)
+    assert drawn_rules(page) == [(AWKWARD_NAME, 1)]
+    assert "<script>" in "".join(page.locator("g.node").all_text_contents())
+
+    assert outside == []
