@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
@@ -23,8 +23,10 @@ if TYPE_CHECKING:
     from ontobridge.api.store import Store
 
 File = str | os.PathLike[str]
-TaxonomySource = File | pd.DataFrame | Taxonomy
-AnnotationSource = File | pd.DataFrame | Annotations | Sequence[File | pd.DataFrame | Annotations]
+TaxonomySource: TypeAlias = File | pd.DataFrame | Taxonomy
+AnnotationSource: TypeAlias = (
+    File | pd.DataFrame | Annotations | Sequence[File | pd.DataFrame | Annotations]
+)
 Names = str | Sequence[str]
 
 
@@ -118,8 +120,8 @@ def load_task(
         from ontobridge.cypher.scope import Scope, Side
 
         counted = options.get("objects", "both") if background is None else background
-        scope = Scope(*(Side(s.mined, s.evidence, s.qualifiers) for s in sides), objects=counted)
-        tally = store._graph.tally(str(left), str(right), scope)
+        of_left, of_right = (Side(s.mined, s.evidence, s.qualifiers) for s in sides)
+        tally = store._graph.tally(str(left), str(right), Scope(of_left, of_right, counted))
         reports.append(_logged(LoadReport("both sides", read={"objects": tally.n})))
         counts = Counts.of_tally(tally, barred)
         return Task(*mined, counts, None, reports, threads)

@@ -57,10 +57,10 @@ def mine(everything: bool, unsorted: bool, **given: Any) -> None:
 
     if everything and given["top"] is not None:
         raise click.UsageError("Give either --top or --all.")
-    sources = [given.pop(name) for name in ("left", "right", "a", "b")]
+    left, right, a, b = map(given.pop, ("left", "right", "a", "b"))
     options = {name: value for name, value in given.items() if value is not None}
     options |= {"sort": not unsorted} | ({"top": None} if everything else {})
-    mining = Mining(*sources, options=options)
+    mining = Mining(left, right, a, b, options)
     if mining.output:
         mining.write(mining.frames())
     else:

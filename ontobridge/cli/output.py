@@ -54,8 +54,12 @@ def draw(frame: "pd.DataFrame", *, title: str = "") -> None:
     )
     for name, dtype in frame.dtypes.items():
         numeric = dtype.kind in "iuf"
-        justify = "right" if numeric else "left"
-        table.add_column(Text(str(name)), justify=justify, no_wrap=numeric, overflow="fold")
+        table.add_column(
+            Text(str(name)),
+            justify="right" if numeric else "left",
+            no_wrap=numeric,
+            overflow="fold",
+        )
     for row in frame.itertuples(index=False):
         table.add_row(*(Text(_cell(value)) for value in row))
     Console().print(table)

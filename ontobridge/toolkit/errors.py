@@ -17,7 +17,7 @@ class OntobridgeError(Exception):
         self.line = line
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.source, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else ""]))
         message = f"{place}: {self.cause}" if place else self.cause
         return f"{message.rstrip('.')}. {self.fix}" if self.fix else message
 

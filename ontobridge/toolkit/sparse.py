@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.integer[Any]]
+Int = int | np.integer[Any]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
@@ -37,7 +38,7 @@ class Csr(NamedTuple):
     def height(self) -> int:
         return len(self.indptr) - 1
 
-    def row(self, number: int) -> Ints:
+    def row(self, number: Int) -> Ints:
         return self.indices[self.indptr[number] : self.indptr[number + 1]]
 
     def lengths(self) -> Ints:

@@ -143,7 +143,7 @@ class Taxonomy:
         )
 
     def same_graph(self, other: "Taxonomy") -> bool:
-        return self.ids == other.ids and all(map(np.array_equal, self.parents, other.parents))
+        return self.ids == other.ids and self.edges() == other.edges()
 
     def to_frame(self) -> pd.DataFrame:
         """The table `id parent label`: one row per parent, and an empty parent for a root."""

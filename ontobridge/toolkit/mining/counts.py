@@ -56,7 +56,7 @@ class Counts:
 
         sides = threaded_map(lambda build: build(), [index_left, index_right], threads)
         (n_a, members, work), (n_b, columns) = sides
-        return Counts(left.height, n_a, n_b, Index(members, *columns, work=work, barred=barred))
+        return Counts(left.height, n_a, n_b, Index._make([members, *columns, work, barred]))
 
     @staticmethod
     def of_tally(tally: Tally, barred: Csr) -> "Counts":

@@ -40,7 +40,8 @@ class Family:
     def q_by_level(self) -> tuple[Floats, Floats]:
         """Each distinct ln p in rising order, and its Benjamini-Hochberg q-value."""
         blocks = self.task.counts.blocks(self.by_size)
-        levels, repeats = [np.zeros(1)], [np.zeros(1, np.int64)]
+        levels: list[Floats] = [np.zeros(1)]
+        repeats: list[Ints] = [np.zeros(1, np.int64)]
         with progress.step("Testing every pair", len(blocks)) as advance:
             for log_p, times in threaded_map(self._distinct_tests, blocks, self.task.threads):
                 levels.append(log_p)

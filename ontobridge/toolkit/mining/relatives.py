@@ -10,7 +10,7 @@ import numpy as np
 from ontobridge.toolkit.compiled import kernel
 from ontobridge.toolkit.mining import table, tails
 from ontobridge.toolkit.mining.rows import Index, Workspace, add_rules, is_barred, whole_row
-from ontobridge.toolkit.sparse import Csr, Floats, Ints
+from ontobridge.toolkit.sparse import Csr, Floats, Int, Ints
 
 TIED = 1 + 1e-12
 
@@ -38,7 +38,7 @@ class Relative(NamedTuple):
 
 
 @kernel
-def _offer(best: Relative, rule: int, concept: int, count: int, divisors: Ints) -> None:
+def _offer(best: Relative, rule: int, concept: Int, count: Int, divisors: Ints) -> None:
     held = best.concept[rule]
     if held < 0 or count * divisors[held] > best.count_[rule] * divisors[concept]:
         best.concept[rule], best.count_[rule] = concept, count
@@ -76,19 +76,19 @@ def best_on_left(
 
 
 @kernel
-def _reuse(space: Workspace, a: int) -> int:
+def _reuse(space: Workspace, a: Int) -> int:
     """A row that stays in its slot will pay for itself several times."""
     return 8 if space.slot_of[a] else 1
 
 
 @kernel
-def _mark(members: Csr, a: int, marks: Ints, value: int) -> None:
+def _mark(members: Csr, a: Int, marks: Ints, value: Int) -> None:
     for position in range(members.indptr[a], members.indptr[a + 1]):
         marks[np.uint32(members.indices[np.uint64(position)])] = value
 
 
 @kernel
-def _marked(holders: Csr, column: int, marks: Ints) -> int:
+def _marked(holders: Csr, column: Int, marks: Ints) -> int:
     count = 0
     for position in range(holders.indptr[column], holders.indptr[column + 1]):
         count += marks[np.uint32(holders.indices[np.uint64(position)])]
@@ -136,7 +136,7 @@ def more_intense(
                 b = consequents[rule]
                 for place in range(below.indptr[b], below.indptr[b + 1]):
                     specific = below.indices[place]
-                    count = np.int64(row[index.column_of[specific]])
+                    count = row[index.column_of[specific]] + 0  # widens to 64 bits
                     if known_in[specific] != visit:
                         if (
                             not count

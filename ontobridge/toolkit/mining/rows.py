@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontobridge.toolkit.compiled import kernel
-from ontobridge.toolkit.sparse import Csr, Ints
+from ontobridge.toolkit.sparse import Csr, Int, Ints
 
 
 class Index(NamedTuple):
@@ -47,7 +47,7 @@ NEVER = np.iinfo(np.int32).max
 
 
 @kernel
-def first_at_least(values: Ints, start: int, stop: int, wanted: int) -> int:
+def first_at_least(values: Ints, start: int, stop: int, wanted: Int) -> int:
     while start < stop:
         middle = (start + stop) >> 1
         if values[middle] < wanted:
@@ -58,14 +58,14 @@ def first_at_least(values: Ints, start: int, stop: int, wanted: int) -> int:
 
 
 @kernel
-def is_barred(barred: Csr, a: int, b: int) -> bool:
+def is_barred(barred: Csr, a: Int, b: Int) -> bool:
     stop = barred.indptr[a + 1]
     position = first_at_least(barred.indices, barred.indptr[a], stop, b)
     return position < stop and barred.indices[position] == b
 
 
 @kernel
-def add_row(index: Index, a: int, low: int, high: int, row: Ints) -> None:
+def add_row(index: Index, a: Int, low: Int, high: Int, row: Ints) -> None:
     """Add the counts of `a` in the columns from `low` up to `high`."""
     indptr, columns, amounts = index.partners.indptr, index.partners.indices, index.amounts
     for member in index.members.indices[index.members.indptr[a] : index.members.indptr[a + 1]]:
@@ -84,7 +84,7 @@ def add_row(index: Index, a: int, low: int, high: int, row: Ints) -> None:
 
 
 @kernel
-def add_rules(index: Index, a: int, low: int, high: int, row: Ints) -> None:
+def add_rules(index: Index, a: Int, low: Int, high: Int, row: Ints) -> None:
     """Like `add_row`, without the pairs that are no rule."""
     add_row(index, a, low, high, row)
     for position in range(index.barred.indptr[a], index.barred.indptr[a + 1]):
@@ -92,7 +92,7 @@ def add_rules(index: Index, a: int, low: int, high: int, row: Ints) -> None:
 
 
 @kernel
-def whole_row(index: Index, space: Workspace, a: int) -> Ints:
+def whole_row(index: Index, space: Workspace, a: Int) -> Ints:
     """The row of `a`, valid until the next call."""
     slot = space.slot_of[a]
     row = space.slots[slot]
@@ -109,7 +109,8 @@ def select_pairs(index: Index, antecedents: Ints, needs: Needs, found: Csr, n_ab
     """Fill one row of `found` for each antecedent, with the consequents that have what it needs."""
     row = np.zeros(len(index.concept_of) + 1, np.int32)
     least = np.empty(len(row), np.int32)
-    size, low, high, kind = np.int64(0), 0, 0, -1
+    size: Int = np.int64(0)
+    low, high, kind = 0, 0, -1
     for place in range(len(antecedents)):
         if needs.kind_of[place] != kind:
             kind = needs.kind_of[place]
@@ -140,7 +141,7 @@ def _spread(by_kind: Ints, starts: Ints, by_column: Ints) -> tuple[int, int]:
 
 
 @kernel
-def _harvest(row: Ints, least: Ints, concepts: Ints, size: int, found: Ints, n_ab: Ints) -> int:
+def _harvest(row: Ints, least: Ints, concepts: Ints, size: Int, found: Ints, n_ab: Ints) -> Int:
     """Move what is large enough to the output, and clear the row."""
     width = np.uint64(len(row))
     for start in range(np.uint64(0), width, np.uint64(128)):

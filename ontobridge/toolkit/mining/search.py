@@ -134,7 +134,7 @@ class Search:
     def _worthwhile(self, table: Table, most: Ints) -> Flags:
         worthwhile = most >= self.selection.min_count
         if self.pruning and self.pruning.bounds_confidence:
-            worthwhile &= most / table.a >= self.selection.prune_threshold
+            worthwhile &= most / table.a >= (self.selection.prune_threshold or 0)
         if bar := self.bar:
             worthwhile &= bar.reached(self.measure.ceiling(table), most)
         return worthwhile
@@ -164,7 +164,8 @@ class Search:
             columns["stands_for"] = self.family.stands_for(pairs)
         for name in self.selection.extra_measures:
             columns[name] = significant(MEASURES[name].score(pairs))
-        return np.asarray(np.rec.fromarrays(list(columns.values()), names=list(columns)))
+        dtype = [(name, values.dtype) for name, values in columns.items()]
+        return np.asarray(np.rec.fromarrays(list(columns.values()), dtype=dtype))
 
 
 def _log_p(table: Table) -> Floats:

@@ -32,8 +32,8 @@ class Task:
         left: Taxonomy, right: Taxonomy, objects: Objects, barred: Csr, threads: int
     ) -> "Task":
         sides = [(objects.left, left.parents), (objects.right, right.parents)]
-        inherited = threaded_map(lambda side: reach(*side), sides, threads)
-        counts = Counts.of_objects(*inherited, width=len(right), barred=barred, threads=threads)
+        of_left, of_right = threaded_map(lambda side: reach(*side), sides, threads)
+        counts = Counts.of_objects(of_left, of_right, len(right), barred, threads)
         return Task(left, right, counts, objects, (), threads)
 
     @property
