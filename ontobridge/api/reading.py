@@ -1,11 +1,12 @@
 """Reading taxonomies, annotations and the other inputs, from files or DataFrames."""
 
 from collections.abc import Collection, Container, Iterable
+from typing import TypeAlias
 
 import pandas as pd
 
 from ontobridge.loaders import lists
-from ontobridge.loaders.annotation_table import AnnotationOptions
+from ontobridge.loaders.annotation_columns import AnnotationOptions
 from ontobridge.loaders.draft import TaxonomyOptions
 from ontobridge.loaders.formats import reader
 from ontobridge.loaders.merging import merge
@@ -16,8 +17,8 @@ from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.report import LoadReport, log
 from ontobridge.toolkit.taxonomy import Taxonomy
 
-TaxonomySource = Source | Taxonomy
-AnnotationSource = Source | Annotations
+TaxonomySource: TypeAlias = Source | Taxonomy
+AnnotationSource: TypeAlias = Source | Annotations
 
 
 def read_taxonomy(

@@ -151,6 +151,10 @@ def write_alignment(first: pd.DataFrame, batches: Batches, path: Path, predicate
     provenance = to_json(first.attrs, indent=None)
     with open_text(path) as stream:
         stream.write(_ALIGNMENT_START.format(version=__version__, provenance=escape(provenance)))
+        for tag, side in (("onto1", "left"), ("onto2", "right")):
+            if name := first.attrs.get("options", {}).get(side):
+                about = quoteattr(to_iri(Path(str(name)).name))
+                stream.write(f"  <{tag}><Ontology rdf:about={about}/></{tag}>\n")
         for part in chain.from_iterable(map(slices, batches)):
             stream.writelines(_cells(part, relation))
         stream.write("</Alignment>\n</rdf:RDF>\n")

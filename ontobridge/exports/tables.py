@@ -66,7 +66,7 @@ def open_bytes(path: Path) -> IO[bytes]:
 
 @contextmanager
 def open_text(path: Path) -> Iterator[IO[str]]:
-    with io.TextIOWrapper(open_bytes(path), "utf-8", newline="\n") as stream:
+    with io.TextIOWrapper(open_bytes(path), "utf-8", "backslashreplace", newline="\n") as stream:
         yield stream
 
 

@@ -54,7 +54,7 @@ def _trial(start: str, delimiter: str, columns: Names) -> tuple[tuple[int, bool]
                 break
     header = find_header(rows, columns)
     widths = Counter(len(cells) for line, cells in rows if line > header.line)
-    even = len(header.names) > 1 and 2 * widths[len(header.names)] >= widths.total()
+    even = len(header.names) > 1 and 2 * widths[len(header.names)] >= widths.total() + bool(widths)
     named = header.known if header.known > 1 else 0
     if delimiter == " ":  # Labels have spaces too, so only a whole header speaks for it.
         return (named * (named == len(header.names)), False), header
@@ -87,7 +87,8 @@ class Layout:
         """Parse a block in which every line is one whole row, or give None."""
         data = block.encode()
         quoted = not self.least and '"' in block
-        if self.delimiter == " " or (quoted and not self._well_quoted(data)):
+        remarks = "#" in block and (block.startswith("# ") or "\n# " in block)
+        if self.delimiter == " " or remarks or (quoted and not self._well_quoted(data)):
             return None
         width = block.count("\t", 0, block.index("\n")) + 1 if self.least else self.width
         if width < max(self.least, positions[-1] + 1):
@@ -137,8 +138,10 @@ class Layout:
         return rows
 
     def _is_data(self, cells: list[str]) -> bool:
-        # An id may start with `#`, so in a plain table a full row is never a comment.
-        remark = is_comment(cells) and (self.least or len(cells) != self.width)
+        # An id may start with `#`, so in a full row of a plain table it takes a space as well.
+        remark = is_comment(cells) and (
+            self.least or len(cells) != self.width or cells[0][:2] == "# "
+        )
         return not remark and any(map(str.strip, cells))
 
     def _split(self, block: str, first: int) -> list[Row]:

@@ -1,6 +1,7 @@
 """Taxonomies as tables: one row per parent, or a flat vocabulary with no parents."""
 
 import math
+from dataclasses import replace
 
 import pandas as pd
 
@@ -10,6 +11,7 @@ from ontobridge.loaders.sheet import MISSING, Sheet, Table, folded, names
 from ontobridge.loaders.table import locate, open_sheet
 from ontobridge.loaders.typed_tables import LIST_SEPARATOR
 from ontobridge.toolkit.identifiers import from_iri
+from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 COLUMNS = {
@@ -41,6 +43,8 @@ def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) ->
         draft.labels[id_] = draft.labels[id_] or label
     if "parent" in table:
         _add_edges(draft, table, ids)
+    else:
+        draft.report.format = f"flat vocabulary {draft.report.format}".strip()
     for id_, flag in _cells(table, "obsolete", ids):
         if flag.lower() in ("true", "yes", "1"):
             draft.retired.add(id_)
@@ -53,6 +57,10 @@ def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) ->
 
 def _positions(sheet: Sheet) -> dict[str, int]:
     found = sheet.find_all(COLUMNS)
+    if {"object", "concept"} <= set(map(folded, sheet.header)):
+        raise sheet.error(
+            "this table holds annotations, not a taxonomy", "Check the order of the files."
+        )
     if "id" not in found and "label" in found:  # The words are the concepts.
         found["id"] = found["label"]
     if len(sheet.header) == 1:
@@ -60,14 +68,24 @@ def _positions(sheet: Sheet) -> dict[str, int]:
     if "id" not in found:
         locate(sheet, COLUMNS, ["id", "parent"])
     if "parent" not in found:
-        others = [name for at, name in enumerate(sheet.header) if name and at not in found.values()]
-        if others and ("label" not in found or any("parent" in folded(name) for name in others)):
+        _check_flat(sheet, found)
+    return found
+
+
+def _check_flat(sheet: Sheet, found: dict[str, int]) -> None:
+    """Refuse to pass over parents in a column whose name we do not know."""
+    others = {name: at for at, name in enumerate(sheet.header) if name and at not in found.values()}
+    table = replace(sheet, report=LoadReport()).read({**others, "id": found["id"]})
+    ids = table.texts("id")
+    declared = set(ids)
+    for name in others:
+        cells = [(id_, cell) for id_, cell in zip(ids, table.texts(name), strict=True) if cell]
+        links = sum(cell != id_ and cell in declared for id_, cell in cells)
+        if "label" not in found or "parent" in folded(name) or 2 * links > len(cells):
             raise sheet.error(
                 f"the table has no column named 'parent': its columns are {sheet.describe()}",
                 "Give the parents' column that name. A flat vocabulary has just id and label.",
             )
-        sheet.report.notice("tables have no parent column, so the vocabulary is flat")
-    return found
 
 
 def _cells(table: Table, name: str, ids: list[str]) -> list[tuple[str, str]]:

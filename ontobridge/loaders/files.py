@@ -3,11 +3,11 @@
 import codecs
 import hashlib
 import io
-import lzma
 import os
+import re
 import sys
-import zlib
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -95,7 +95,7 @@ class InputFile:
             except UnicodeError as error:
                 raise self._not_text() from error
 
-    def blocks(self, *, quoted: bool = False) -> Iterator[tuple[int, str]]:
+    def blocks(self, *, quoted: bool = False) -> Generator[tuple[int, str], None, None]:
         """Yield runs of whole lines, each with the number of its first line."""
         number = 1
         with self.text() as stream:
@@ -116,7 +116,7 @@ class InputFile:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield the numbered lines that are not blank or `#` comments, without their padding."""
         for first, block in self.blocks():
-            for number, line in enumerate(map(str.strip, block.split("\n")), first):
+            for number, line in enumerate(map(str.strip, as_typed(block).split("\n")), first):
                 if line and not line.startswith("#"):
                     yield number, line
 
@@ -162,6 +162,11 @@ class InputFile:
             raise self.error(f"cannot be read: {error.strerror}", "Check the path.") from error
 
 
+def as_typed(text: str) -> str:
+    """Undo what cannot be seen: the split accents of macOS, and a web page's no-break spaces."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+
+
 def open_binary(path: PathLike) -> AbstractContextManager[IO[bytes]]:
     return InputFile(path).binary()
 
@@ -195,8 +200,8 @@ def _is_damage(error: Exception) -> bool:
     if isinstance(error, OSError):
         return error.errno is None
     # Each of xopen's optional libraries has an error class of its own.
-    from_library = any(name in type(error).__module__ for name in ("isal", "zlib", "zstd"))
-    return from_library or isinstance(error, EOFError | zlib.error | lzma.LZMAError)
+    from_library = re.search("isal|zlib|zstd|lzma", str(type(error)), re.IGNORECASE)
+    return bool(from_library) or isinstance(error, EOFError)
 
 
 def _rest_of_cell(stream: IO[str]) -> str:

@@ -25,10 +25,10 @@ _XML = r"\A\s*<[?!\w](?s:.*?)"
 _CELL = r"[^\t\n]*+\t"
 
 FORMATS = (
-    Format("Alignment", "alignment", "", rf"{_XML}<(?:\w+:)?Alignment[\s>]"),
+    Format("Alignment", "alignment", "", rf"{_XML}<(?:\w+:)?(?:entity1[\s>]|Alignment>)"),
     Format("lexicon", "lexicon_xml", "", r"\A\s*(?=<)(?s:.*?)<wikiarticle\s"),
     Format("OWL/XML", "other_owl", ".owx", r"\A\s*(?:<[?!][^<]*)*+<(?:owl:)?Ontology[\s>]"),
-    Format("OWL", "other_owl", ".ofn .omn", r"^(?:Prefix|Ontology)(?:\s*\(|: .*<)"),
+    Format("OWL", "other_owl", ".ofn .omn", r"^(?:Prefix|Ontology)[(:] ?(?:\S*:[= ])?<"),
     Format("OBO Graphs", "obographs", "", r'\A\s*\{(?s:.*?)"graphs"\s*:\s*\['),
     Format("RDF", "rdf", ".owl .rdf .rdfs .skos .ttl .n3 .nt .jsonld", (
         r"""\A\s*(?:<\?xml|<!DOCTYPE rdf|<rdf:RDF|[\[{](?s:.*?)"@(?:context|id|graph)")"""

@@ -5,7 +5,8 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontobridge.loaders.annotation_table import AnnotationOptions, OtherKeys, chosen, from_table
+from ontobridge.loaders.annotation_columns import AnnotationOptions, chosen
+from ontobridge.loaders.annotation_table import OtherKeys, from_table
 from ontobridge.loaders.delimited import fixed_sheet
 from ontobridge.loaders.files import InputFile
 from ontobridge.loaders.sheet import Sheet, names

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from ontobridge.loaders.annotation_table import AnnotationOptions, chosen, from_table
+from ontobridge.loaders.annotation_columns import AnnotationOptions, chosen
+from ontobridge.loaders.annotation_table import from_table
 from ontobridge.loaders.files import InputFile
 from ontobridge.loaders.sheet import Batch, Sheet
 from ontobridge.loaders.typed_tables import LIST_SEPARATOR

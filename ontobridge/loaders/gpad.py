@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontobridge.loaders.annotation_table import AnnotationOptions
+from ontobridge.loaders.annotation_columns import AnnotationOptions
 from ontobridge.loaders.delimited import fixed_sheet
 from ontobridge.loaders.files import InputFile
 from ontobridge.loaders.gaf import read_associations, with_curie

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from statistics import median_high
 from typing import NamedTuple
 
@@ -64,10 +65,10 @@ def _filled(cells: Sequence[str]) -> int:
 
 
 def _stands_out(first: list[str], later: list[list[str]]) -> bool:
-    """Whether some column has digits in every cell but its first."""
-    for position, name in enumerate(first):
-        cells = [row[position] for row in later if position < len(row) and row[position]]
-        digits = [bool(re.search(r"\d", cell)) for cell in [name, *cells]]
-        if name and cells and not digits[0] and all(digits[1:]):
-            return True
-    return False
+    """Whether a row has no digit, above a column in which every cell has one."""
+    if re.search(r"\d", "".join(first)):
+        return False
+    # In a short list, a gene called ATM may well come before BRCA1 and TP53.
+    code = r"\d" if len(first) > 1 or len(later) >= 20 else r"^\d+$|:\d"
+    columns = ([cell for cell in column if cell] for column in zip_longest(*later, fillvalue=""))
+    return any(cells and all(re.search(code, cell) for cell in cells) for cells in columns)

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ontobridge.loaders.files import InputFile
-from ontobridge.loaders.sheet import names
+from ontobridge.loaders.sheet import folded, names
 from ontobridge.loaders.table import locate, open_sheet
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.identifiers import from_iri
@@ -16,9 +16,9 @@ from ontobridge.toolkit.report import LoadReport
 
 COLUMNS = {
     "antecedent": names("""left source subject_id antecedents antecedent_id left_id source_id
-        src_entity entity1 lhs from subject a"""),
+        src_entity entity1 lhs from subject"""),
     "consequent": names("""right target object_id consequents consequent_id right_id target_id
-        tgt_entity entity2 rhs to object b"""),
+        tgt_entity entity2 rhs to object"""),
     "score": names("similarity_score confidence similarity weight"),
     "predicate": ["predicate_id"],
     "modifier": ["predicate_modifier"],
@@ -35,7 +35,7 @@ def read_links(
     sheet = open_sheet(source, COLUMNS)
     table = sheet.read(locate(sheet, COLUMNS, ENDS, in_order=True))
     if "modifier" in table:
-        negated = table.columns["modifier"].where(lambda text: text.lower() == "not")
+        negated = table.columns["modifier"].where(lambda text: folded(text) == "not")
         table = table.leave_out(negated, "negated mappings")
     if "predicate" in table:
         denied = table.columns["predicate"].where(lambda text: bool(_DENIALS.search(text)))
@@ -74,7 +74,7 @@ def _metadata(file: InputFile, report: LoadReport) -> dict[str, str]:
     with file.text() as stream:
         lines = []
         while (line := stream.readline()).startswith(("#", "\n")):
-            lines.append(line.removeprefix("#").rstrip() + "\n")
+            lines.append(line.removeprefix("#").rstrip("\t;, \n") + "\n")
     try:
         metadata = yaml.load(textwrap.dedent("".join(lines)), yaml.BaseLoader)
         prefixes = dict(metadata.get("curie_map") or {})

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from ontobridge.loaders.annotation_table import COLUMNS
+from ontobridge.loaders.annotation_columns import COLUMNS
 from ontobridge.loaders.files import InputFile
-from ontobridge.loaders.sheet import Names, names
+from ontobridge.loaders.sheet import Names, Table, names
 from ontobridge.loaders.table import locate, open_sheet
+from ontobridge.toolkit.errors import OntobridgeError
 
 OBJECTS = {"object": [*COLUMNS["object"], *names("objects genes ids x")]}
 MAPPING = {"from": names("left source old"), "to": names("right target new")}
@@ -17,18 +18,23 @@ LEXICON = {
 
 def read_objects(source: InputFile | pd.DataFrame) -> list[str]:
     sheet = open_sheet(source, OBJECTS)
-    ids = sheet.read({"object": sheet.find_all(OBJECTS).get("object", 0)}).texts("object")
-    if not ids:
+    table = sheet.read({"object": sheet.find_all(OBJECTS).get("object", 0)})
+    table.restore_whole_numbers("object")
+    if not (ids := list(filter(None, table.texts("object")))):
         raise sheet.error("the list is empty", "Give one object id on each line.")
     return list(dict.fromkeys(ids))
 
 
 def read_mapping(source: InputFile | pd.DataFrame) -> list[tuple[str, str]]:
-    return _pairs(source, MAPPING)
+    """R writes NA for an id that has no counterpart, and other tools a dash."""
+    table = _two_columns(source, MAPPING)
+    for name in MAPPING:
+        table.restore_whole_numbers(name)
+    return _pairs(table, MAPPING, gaps=("", "-", "NA", "#N/A", "NaN"))
 
 
 def read_lexicon(source: InputFile | pd.DataFrame) -> dict[str, list[str]]:
-    return grouped(_pairs(source, LEXICON))
+    return grouped(_pairs(_two_columns(source, LEXICON), LEXICON, gaps=("",)))
 
 
 def grouped(pairs: list[tuple[str, str]]) -> dict[str, list[str]]:
@@ -38,11 +44,15 @@ def grouped(pairs: list[tuple[str, str]]) -> dict[str, list[str]]:
     return groups
 
 
-def _pairs(source: InputFile | pd.DataFrame, columns: Names) -> list[tuple[str, str]]:
+def _two_columns(source: InputFile | pd.DataFrame, columns: Names) -> Table:
     sheet = open_sheet(source, columns)
-    first, second = columns
-    table = sheet.read(locate(sheet, columns, [first, second], in_order=True))
-    pairs = zip(table.texts(first), table.texts(second), strict=True)
-    if not (whole := list(dict.fromkeys(pair for pair in pairs if all(pair)))):
-        raise sheet.error("no row has both columns filled", "Give one pair on each line.")
-    return whole
+    return sheet.read(locate(sheet, columns, list(columns), in_order=True))
+
+
+def _pairs(table: Table, columns: Names, gaps: tuple[str, ...]) -> list[tuple[str, str]]:
+    rows = zip(*map(table.texts, columns), strict=True)
+    pairs = list(dict.fromkeys((a, b) for a, b in rows if a not in gaps and b not in gaps))
+    if not pairs:
+        fix = "Give one pair on each line."
+        raise OntobridgeError("no row has both columns filled", fix=fix, source=table.report.source)
+    return pairs

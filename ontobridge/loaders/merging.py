@@ -51,7 +51,7 @@ def _merged_report(reports: list[LoadReport]) -> LoadReport:
     def listed(name: str) -> str:
         return ", ".join(dict.fromkeys(filter(None, (getattr(r, name) for r in reports))))
 
-    merged = LoadReport(*map(listed, ("source", "format", "version", "sha256")))
+    merged = LoadReport(listed("source"), listed("format"), listed("version"), listed("sha256"))
     for report in reports:
         for what, count in report.left_out.items():
             merged.leave_out(what, count, report.examples.get(what, ()))

@@ -31,7 +31,8 @@ def _add_graph(draft: Draft, graph: Json, with_text: bool) -> None:
     no_classes = set()
     for node in graph.get("nodes") or ():
         # Older files give no type, and to a subset or a kind of synonym they never do.
-        if node.get("type") == "CLASS" or not (node.get("type") or _is_obo_tag(node["id"])):
+        kind = node.get("type") or ("PROPERTY" if _is_obo_tag(node["id"]) else "CLASS")
+        if kind.strip().upper() not in ("PROPERTY", "INDIVIDUAL"):
             _add_class(draft, node, with_text)
         else:
             no_classes.add(id_ := _id(node["id"]))

@@ -51,6 +51,7 @@ class _Reader:
         self.triples, self.draft, self.language = triples, draft, language
         typed = triples.pairs(RDF.type)
         self.concepts = {subject for subject, kind in typed if kind in CONCEPT_TYPES}
+        self.concepts.update(subject for subject, _ in triples.pairs(SKOS.narrower))
         self.ontologies = [subject for subject, kind in typed if kind == OWL.Ontology]
         self.deprecated = {subject for subject, kind in typed if kind == OWL.DeprecatedClass}
 
@@ -76,6 +77,8 @@ class _Reader:
                 draft.report.leave_out("self-loops", 1, [id_of(child)])
             else:
                 draft.edges.append((id_of(child), id_of(parent)))
+                if parent not in self.concepts and self._texts(parent, LABELS):
+                    self.concepts.add(parent)
         for pair in pairs(OWL.equivalentClass):
             named = [node for node in pair if isinstance(node, URIRef)]
             if len(named) == 2:

@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 from rdflib import OWL, RDF, RDFS, SKOS, BNode
 
-from ontobridge.loaders.annotation_table import AnnotationOptions, from_table
+from ontobridge.loaders.annotation_columns import AnnotationOptions
+from ontobridge.loaders.annotation_table import from_table
 from ontobridge.loaders.draft import spellings
 from ontobridge.loaders.files import InputFile
 from ontobridge.loaders.sheet import Batch, Sheet, folded

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontobridge.loaders.coding import join_blocks
+from ontobridge.loaders.files import as_typed
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.identifiers import from_iri
@@ -74,6 +75,18 @@ class Table:
                     raise self.error(column.codes == code, cause, fix) from None
                 numbers[code] = number / 100 if text.endswith("%") else number
         return numbers[column.codes]
+
+    def restore_whole_numbers(self, name: str) -> None:
+        """pandas and R write the id 12 as 12.0 throughout a column that has a gap."""
+        codes, values = self.columns[name]
+
+        def fits(texts: pa.StringArray) -> bool:
+            return pc.match_substring_regex(texts, r"^(\d+\.0|NA|NaN|nan|)$").false_count == 0
+
+        if fits(values[:100]) and fits(values) and pc.ends_with(values, ".0").true_count:
+            self.report.notice("ids lose a trailing .0", len(values))
+            whole = pc.replace_substring_regex(values, r"\.0$|^\D+$", "")
+            self.columns[name] = Coded.of(whole).take(codes)
 
     def equal(self, name: str, text: str) -> Flags:
         column = self.columns[name]
@@ -159,7 +172,7 @@ class Sheet:
             lines.append(batch.lines.astype(np.uint32))
             for position, cells in zip(distinct, batch.columns, strict=True):
                 codes, values = Coded.of(cells)
-                parts[position].append(Coded(codes, pc.utf8_trim(values, PADDING)))
+                parts[position].append(Coded(codes, _tidied(values)))
         # Joining also merges the values that trimming made equal.
         joined = {position: join_blocks(parts.pop(position)) for position in distinct}
         pa.default_memory_pool().release_unused()
@@ -171,6 +184,15 @@ class Sheet:
             return table
         repeated = _every(table.equal(name, self.header[at]) for name, at in positions.items())
         return table.leave_out(repeated, "repeats of the header")
+
+
+def _tidied(values: pa.StringArray) -> pa.StringArray:
+    values = pc.utf8_trim(values, PADDING)
+    if pc.string_is_ascii(values).false_count == 0:
+        return values
+    odd = pc.match_substring_regex(values, "[\\p{M}\u00a0]")
+    mended = [as_typed(text) for text in values.filter(odd).to_pylist()]
+    return pc.replace_with_mask(values, odd, pa.array(mended, pa.string()))
 
 
 def _every(flags: Iterable[Flags]) -> Flags:

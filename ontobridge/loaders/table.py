@@ -1,6 +1,8 @@
 """The one reader of tables: delimited text, xlsx, Parquet, JSON rows and DataFrames."""
 
 from collections.abc import Collection
+from itertools import chain
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -8,10 +10,10 @@ from ontobridge.loaders.delimited import delimited_sheet
 from ontobridge.loaders.documents import read_json
 from ontobridge.loaders.files import InputFile, PathLike
 from ontobridge.loaders.sheet import Names, Sheet, Table
-from ontobridge.loaders.typed_tables import frame_sheet, parquet_sheet, xlsx_sheet
+from ontobridge.loaders.typed_tables import cell_text, frame_sheet, parquet_sheet, xlsx_sheet
 from ontobridge.toolkit.errors import OntobridgeError
 
-Source = PathLike | InputFile | pd.DataFrame
+Source: TypeAlias = PathLike | InputFile | pd.DataFrame
 
 _REFUSED = {
     b"\xd0\xcf\x11\xe0": ("is an old or encrypted Office file", "Save it as plain xlsx or CSV."),
@@ -93,6 +95,8 @@ def _json_sheet(file: InputFile) -> Sheet:
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         fix = "Give OBO Graphs, JSON-LD, or a list with one object for each row."
         raise file.error("this JSON holds no table or ontology", fix)
-    empty = not rows and isinstance(header, list)
-    frame = pd.DataFrame(columns=header) if empty else pd.DataFrame(rows, dtype=object)
+    names = header if not rows and isinstance(header, list) else chain.from_iterable(rows)
+    keys = dict.fromkeys(name for name in names if isinstance(name, str))
+    cells = {cell_text(key): [row.get(key) for row in rows] for key in keys}
+    frame = pd.DataFrame(cells, dtype=object)
     return frame_sheet(frame, file.report("JSON"))

@@ -146,8 +146,8 @@ class _XmlEvents(Locator):
         if self.scanner.depth == 2:
             self.skipping = tag == _AXIOM
         if not self.skipping:
-            named: Any = {qualified(name): text for name, text in attributes.items()}
-            self.handler.startElementNS(qualified(tag), None, AttributesNSImpl(named, {}))
+            named: Any = AttributesNSImpl({qualified(k): v for k, v in attributes.items()}, {})
+            self.handler.startElementNS(qualified(tag), None, named)
 
     def _end(self, tag: str) -> None:
         if not self.skipping:

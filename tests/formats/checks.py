@@ -1,0 +1,21 @@
+from contextlib import contextmanager
+
+import pytest
+
+from ontobridge import OntobridgeError
+
+
+def pairs(annotations):
+    return [tuple(row) for row in annotations.to_frame()[["object", "concept"]].values]
+
+
+def graph(taxonomy):
+    return dict(zip(taxonomy.ids, taxonomy.labels, strict=True)), taxonomy.edges()
+
+
+@contextmanager
+def refused(words, line=None):
+    with pytest.raises(OntobridgeError) as caught:
+        yield
+    assert words in str(caught.value)
+    assert line is None or caught.value.line == line
