@@ -3,24 +3,27 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
+import pyarrow as pa
 
 from ontobridge.api.reading import read_annotations, read_mapping, read_objects, read_taxonomy
 from ontobridge.toolkit import progress
 from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.counts import Counts
-from ontobridge.toolkit.mining.objects import join, translate
+from ontobridge.toolkit.mining.objects import Objects, join, translate
 from ontobridge.toolkit.mining.task import Task, barred_pairs
-from ontobridge.toolkit.parallel import default_threads
+from ontobridge.toolkit.parallel import default_threads, interruptibly
 from ontobridge.toolkit.report import LoadReport, log
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
+    from ontobridge.cypher.scope import Scope
 
 File = str | os.PathLike[str]
 TaxonomySource: TypeAlias = File | pd.DataFrame | Taxonomy
@@ -101,6 +104,11 @@ def load_task(
     options: dict[str, Any] = {"encoding": "utf-8", **task_options}
     _check(options, [_given(a), _given(b)], stored=store is not None)
     threads = options.get("threads") or default_threads()
+    background = options.get("background")
+    if isinstance(background, str | os.PathLike):
+        options["background"] = read_objects(background, encoding=options["encoding"])
+    elif background is not None:
+        options["background"] = [str(name) for name in background]
     with progress.step("Reading"):
         taxonomies, annotations = (
             _from_store(store, str(left), str(right), options)
@@ -111,36 +119,44 @@ def load_task(
     mined = sides[0].mined, sides[1].mined
     barred = barred_pairs(*mined, one_taxonomy=taxonomies[0].same_graph(taxonomies[1]))
     reports = list({id(taxonomy): taxonomy.report for taxonomy in taxonomies}.values())
-    background = options.get("background")
-    if isinstance(background, str | os.PathLike):
-        background = read_objects(background, encoding=options["encoding"])
-    elif background is not None:
-        background = [str(name) for name in background]
     if store and not annotations:
-        from ontobridge.cypher.scope import Scope, Side
-
-        counted = options.get("objects", "both") if background is None else background
-        of_left, of_right = (Side(s.mined, s.evidence, s.qualifiers) for s in sides)
-        tally = store._graph.tally(str(left), str(right), Scope(of_left, of_right, counted))
+        tally = store._graph.tally(str(left), str(right), _scope(sides, options))
         reports.append(_logged(LoadReport("both sides", read={"objects": tally.n})))
-        counts = Counts.of_tally(tally, barred)
-        return Task(*mined, counts, None, reports, threads)
-    on_left, on_right = (side.prepare(raw) for side, raw in zip(sides, annotations, strict=True))
-    if (object_map := options.get("object_map")) is not None:
-        on_left = translate(
-            on_left, on_right, read_mapping(object_map, encoding=options["encoding"])
-        )
-    reports += [_logged(on_left.report), _logged(on_right.report)]
+        return Task(*mined, Counts.of_tally(tally, barred), None, reports, threads)
+    with progress.step("Joining on objects"):
+        objects, joined = interruptibly(partial(_join, sides, annotations, options))
+    # The rows of large files take as much memory as the index that is built next.
+    annotations.clear()
+    pa.default_memory_pool().release_unused()
     with progress.step("Counting"):
-        either = options.get("objects") == "either"
-        objects, joined = join(on_left, on_right, either=either, background=background)
-        reports.append(_logged(joined))
         if scheduler := options.get("scheduler"):
             from ontobridge.cluster.counting import count_on_cluster
 
             counts = count_on_cluster(scheduler, *mined, objects, barred)
-            return Task(*mined, counts, objects, reports, threads)
-        return replace(Task.count(*mined, objects, barred, threads), reports=reports)
+        else:
+            sides_of_objects = (objects.left, mined[0].parents), (objects.right, mined[1].parents)
+            counts = Counts.of_annotations(*sides_of_objects, barred, threads)
+    return Task(*mined, counts, objects, reports + joined, threads)
+
+
+def _join(
+    sides: tuple[_Side, _Side], annotations: list[Annotations], options: dict[str, Any]
+) -> tuple[Objects, list[LoadReport]]:
+    a, b = (side.prepare(raw) for side, raw in zip(sides, annotations, strict=True))
+    if (object_map := options.get("object_map")) is not None:
+        a = translate(a, b, read_mapping(object_map, encoding=options["encoding"]))
+    reports = [_logged(a.report), _logged(b.report)]
+    either = options.get("objects") == "either"
+    objects, joined = join(a, b, either=either, background=options.get("background"))
+    return objects, [*reports, _logged(joined)]
+
+
+def _scope(sides: tuple[_Side, _Side], options: dict[str, Any]) -> "Scope":
+    from ontobridge.cypher.scope import Scope, Side
+
+    left, right = (Side(side.mined, side.evidence, side.qualifiers) for side in sides)
+    background = options.get("background")
+    return Scope(left, right, options.get("objects", "both") if background is None else background)
 
 
 def _logged(report: LoadReport) -> LoadReport:

@@ -11,7 +11,6 @@ from ontobridge.toolkit import progress
 from ontobridge.toolkit.mining.counts import Counts, split_into_blocks
 from ontobridge.toolkit.mining.objects import Objects
 from ontobridge.toolkit.mining.tally import Tally, TallyRow
-from ontobridge.toolkit.reach import reach
 from ontobridge.toolkit.sparse import Csr, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -20,15 +19,12 @@ OBJECTS_IN_A_SHARD = 500_000
 
 @dataclass(frozen=True)
 class _Shard:
-    left: Csr
-    right: Csr
-    left_parents: Csr
-    right_parents: Csr
+    left: tuple[Csr, Csr]
+    right: tuple[Csr, Csr]
 
     def index(self) -> Counts:
-        inherited = reach(self.left, self.left_parents), reach(self.right, self.right_parents)
-        nothing_barred = Csr.from_pairs([], [], self.left_parents.height)
-        return Counts.of_objects(*inherited, self.right_parents.height, nothing_barred)
+        nothing_barred = Csr.from_pairs([], [], self.left[1].height)
+        return Counts.of_annotations(self.left, self.right, nothing_barred)
 
 
 def count_on_cluster(
@@ -38,7 +34,9 @@ def count_on_cluster(
     with client_of(scheduler) as client:
         parts = np.array_split(np.arange(n), min(n, max(cores_of(client), n // OBJECTS_IN_A_SHARD)))
         shards = (
-            _Shard(objects.left.take(part), objects.right.take(part), left.parents, right.parents)
+            _Shard(
+                (objects.left.take(part), left.parents), (objects.right.take(part), right.parents)
+            )
             for part in parts
         )
         indexes = [client.submit(shard.index, pure=False) for shard in shards]

@@ -32,3 +32,9 @@ def threaded_map(
             yield pending.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def interruptibly(work: Callable[[], Result]) -> Result:
+    """Run in a thread, since Ctrl-C cannot reach the main one inside a long native call."""
+    (result,) = threaded_map(lambda job: job(), [work], 1)
+    return result

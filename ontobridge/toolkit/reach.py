@@ -9,7 +9,7 @@ from ontobridge.toolkit.sparse import Csr, Ints
 
 # Short kernel calls let Ctrl-C through.
 ROWS_AT_ONCE = 200_000
-ENTRIES_AT_ONCE = 10_000_000
+ENTRIES_AT_ONCE = 4_000_000
 
 
 def reach(seeds: Csr, steps: Csr) -> Csr:
@@ -20,7 +20,9 @@ def reach(seeds: Csr, steps: Csr) -> Csr:
     row = 0
     while row < seeds.height:
         if len(indices) - indptr[row] < steps.height:
-            indices.resize(len(indices) * 3 // 2 + steps.height, refcheck=False)
+            # The rows so far predict the whole size, where they are enough to go by.
+            predicted = min(1.02 * indptr[row] * seeds.height / row, 4 * len(indices))
+            indices.resize(int(max(predicted, 1.1 * len(indices))) + steps.height, refcheck=False)
         stop = min(row + ROWS_AT_ONCE, seeds.height)
         row = _fill_rows(seeds, steps, row, stop, Csr(indptr, indices), last_seen_in)
     indices.resize(indptr[-1], refcheck=False)
@@ -57,10 +59,15 @@ def transpose(rows: Csr, lengths: Ints, renumbered: Ints) -> Csr:
     """Turn column `c` into row `renumbered[c]`, sorted. `lengths` are those of the new rows."""
     out = Csr.from_lengths(lengths, np.empty(len(rows.indices), np.int32))
     ends = out.indptr[renumbered]
-    stops = np.searchsorted(rows.indptr, np.arange(0, len(rows.indices), ENTRIES_AT_ONCE))
-    for start, stop in pairwise([*stops.tolist(), rows.height]):
+    for start, stop in shards(rows):
         _scatter(rows, start, stop, ends, out.indices)
     return out
+
+
+def shards(rows: Csr) -> list[tuple[int, int]]:
+    """Ranges of rows whose entries about fit the processor's cache."""
+    starts = np.searchsorted(rows.indptr, np.arange(0, len(rows.indices), ENTRIES_AT_ONCE))
+    return list(pairwise([*starts.tolist(), rows.height]))
 
 
 @kernel

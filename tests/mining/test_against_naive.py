@@ -9,6 +9,7 @@ import pytest
 from scipy.stats import false_discovery_control, hypergeom
 
 import ontobridge
+from ontobridge.toolkit import reach
 from ontobridge.toolkit.mining import counts, search, spill
 from ontobridge.toolkit.mining.measures import MEASURES
 from tests.mining.naive import case
@@ -111,6 +112,14 @@ def test_threads_and_row_order_change_nothing(seed):
             ontobridge.mine(*shuffled, threads=3, **options), expected, check_exact=True
         )
     assert pairs(expected) == sorted(case(seed).rules)
+
+
+@pytest.mark.parametrize("measure", ["jaccard-dif", "affinity"])
+def test_objects_indexed_in_shards(monkeypatch, measure):
+    monkeypatch.setattr(reach, "ENTRIES_AT_ONCE", 20)
+    monkeypatch.setattr(reach, "ROWS_AT_ONCE", 3)
+    for seed in SEEDS:
+        assert pairs(mine(seed, measure=measure, top=30)) == case(seed).ranked(measure)[:30]
 
 
 def test_a_top_too_large_for_memory_goes_through_the_file(monkeypatch):

@@ -4,7 +4,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,7 +15,7 @@ from ontobridge.toolkit.mining.spill import room_on_disk
 from ontobridge.toolkit.mining.table import Table
 from ontobridge.toolkit.mining.tally import Tally
 from ontobridge.toolkit.parallel import threaded_map
-from ontobridge.toolkit.reach import column_sums, transpose
+from ontobridge.toolkit.reach import column_sums, reach, shards, transpose
 from ontobridge.toolkit.sparse import Csr, Flags, Ints
 
 PAIRS_IN_A_BLOCK = 1_500_000
@@ -27,6 +27,7 @@ ROW_CACHE_BYTES = 24_000_000  # for each thread
 Worthwhile = Callable[[Table, Ints], Flags]
 
 _NONE = np.empty(0, np.int32)
+_NO_HOLDERS = Csr.singletons([])
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,25 +39,34 @@ class Counts:
     _workspaces: dict[int, Workspace] = field(default_factory=dict)  # by thread
 
     @staticmethod
+    def of_annotations(
+        left: tuple[Csr, Csr], right: tuple[Csr, Csr], barred: Csr, threads: int = 1
+    ) -> "Counts":
+        """Each side is the direct concepts of each object, and the parents of each concept."""
+        of_left, of_right = threaded_map(lambda side: reach(*side), [left, right], threads)
+        return Counts.of_objects(of_left, of_right, right[1].height, barred, threads)
+
+    @staticmethod
     def of_objects(left: Csr, right: Csr, width: int, barred: Csr, threads: int = 1) -> "Counts":
-        """From each object's concepts, inherited ones included. `barred` has a row for each `a`."""
+        """From each object's concepts, inherited ones included. `barred` has a row for each `a`.
+
+        `right` becomes part of the index, and is overwritten.
+        """
         ones, height = np.ones(left.height, np.int64), barred.height
-
-        def index_left() -> tuple:
-            n_a = column_sums(left, ones, height)
-            members = transpose(left, n_a, np.arange(height))
-            return n_a, members, column_sums(left, right.lengths(), height)
-
-        def index_right() -> tuple:
-            n_b = column_sums(right, ones, width)
-            column_of, concept_of = _columns(n_b)
-            holders = transpose(right, n_b[concept_of], column_of)
-            partners = transpose(holders, right.lengths(), np.arange(right.height))
-            return n_b, (partners, _NONE, holders, column_of, concept_of)
-
-        sides = threaded_map(lambda build: build(), [index_left, index_right], threads)
-        (n_a, members, work), (n_b, columns) = sides
-        return Counts(left.height, n_a, n_b, Index._make([members, *columns, work, barred]))
+        n_a, n_b = column_sums(left, ones, height), column_sums(right, ones, width)
+        work = column_sums(left, right.lengths(), height)
+        column_of, concept_of = _columns(n_b)
+        jobs = [partial(transpose, left, n_a, np.arange(height))]
+        jobs += [
+            partial(_into_columns, right, *shard, column_of, concept_of) for shard in shards(right)
+        ]
+        results = threaded_map(lambda job: job(), jobs, threads)
+        members, holders = next(results), _NO_HOLDERS
+        for of_shard in results:
+            if len(jobs) == 2:  # With more shards, keeping them would double the memory.
+                holders = of_shard
+        index = Index(members, right, _NONE, holders, column_of, concept_of, work, barred)
+        return Counts(left.height, n_a, n_b, index)
 
     @staticmethod
     def of_tally(tally: Tally, barred: Csr) -> "Counts":
@@ -79,9 +89,9 @@ class Counts:
         members = Csr.from_pairs(antecedents, np.arange(len(antecedents)), len(n_a))
         work = np.zeros(len(n_a), np.int64)
         work[antecedents] = lengths
-        partners, no_holders = Csr.from_lengths(lengths, on_disk[0]), Csr.singletons([])
+        partners = Csr.from_lengths(lengths, on_disk[0])
         index = Index(
-            members, partners, on_disk[1], no_holders, column_of, concept_of, work, barred
+            members, partners, on_disk[1], _NO_HOLDERS, column_of, concept_of, work, barred
         )
         return Counts(tally.n, n_a, n_b, index)
 
@@ -155,6 +165,16 @@ def _columns(n_b: Ints) -> tuple[Ints, Ints]:
     column_of = np.full(len(n_b), len(used), np.int32)
     column_of[concept_of] = np.arange(len(used))
     return column_of, concept_of
+
+
+def _into_columns(rows: Csr, start: int, stop: int, column_of: Ints, concept_of: Ints) -> Csr:
+    """Turn some rows of concepts into sorted columns, by transposing twice. Returns the first."""
+    first, last = rows.indptr[start], rows.indptr[stop]
+    shard = Csr(rows.indptr[start : stop + 1] - first, rows.indices[first:last])
+    sizes = column_sums(shard, np.ones(shard.height, np.int64), len(column_of))
+    holders = transpose(shard, sizes[concept_of], column_of)
+    shard.indices[:] = transpose(holders, shard.lengths(), np.arange(shard.height)).indices
+    return holders
 
 
 def _least_overlaps(n: int, sizes_a: Ints, sizes_b: Ints, worthwhile: Worthwhile) -> Ints:

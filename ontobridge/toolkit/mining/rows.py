@@ -19,7 +19,7 @@ class Index(NamedTuple):
     members: Csr
     partners: Csr
     amounts: Ints  # one for each entry of `partners`; empty means all ones
-    holders: Csr  # the objects of each column, where there are objects
+    holders: Csr  # the objects of each column, in small tasks
     column_of: Ints
     concept_of: Ints
     work: Ints  # additions that each row takes
@@ -47,7 +47,7 @@ NEVER = np.iinfo(np.int32).max
 
 
 @kernel
-def first_at_least(values: Ints, start: int, stop: int, wanted: Int) -> int:
+def first_at_least(values: Ints, start: Int, stop: Int, wanted: Int) -> Int:
     while start < stop:
         middle = (start + stop) >> 1
         if values[middle] < wanted:
@@ -59,9 +59,9 @@ def first_at_least(values: Ints, start: int, stop: int, wanted: Int) -> int:
 
 @kernel
 def is_barred(barred: Csr, a: Int, b: Int) -> bool:
-    stop = barred.indptr[a + 1]
+    stop = barred.indptr[int(a) + 1]
     position = first_at_least(barred.indices, barred.indptr[a], stop, b)
-    return position < stop and barred.indices[position] == b
+    return bool(position < stop and barred.indices[position] == b)
 
 
 @kernel

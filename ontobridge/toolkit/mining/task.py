@@ -27,15 +27,6 @@ class Task:
     reports: Sequence[LoadReport] = ()
     threads: int = field(default_factory=default_threads)
 
-    @staticmethod
-    def count(
-        left: Taxonomy, right: Taxonomy, objects: Objects, barred: Csr, threads: int
-    ) -> "Task":
-        sides = [(objects.left, left.parents), (objects.right, right.parents)]
-        of_left, of_right = threaded_map(lambda side: reach(*side), sides, threads)
-        counts = Counts.of_objects(of_left, of_right, len(right), barred, threads)
-        return Task(left, right, counts, objects, (), threads)
-
     @property
     def n(self) -> int:
         return self.counts.n
