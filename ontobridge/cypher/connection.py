@@ -118,6 +118,8 @@ class Database:
             return f"there is no database {self.name!r}", (
                 "Correct NEO4J_DATABASE or --neo4j-database, or leave it out."
             )
+        if "too large to index" in (error.message or ""):
+            return "an id is too long for Neo4j's index", "Check which column holds the ids."
         if "OutOfMemory" in kind:
             return "Neo4j ran out of memory", (
                 "Give it a larger heap: for the private one, `ontobridge db stop`, then "

@@ -1,6 +1,7 @@
 """Writing rules under a generation that nobody sees yet."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -50,13 +51,13 @@ def stage_run(
         "provenance": json.dumps({**provenance, "options": None}, default=str),
         "rules": 0,
     }
-    seen: dict[str, list[str]] = {}
+    seen: dict[str, set[tuple[str, bool]]] = defaultdict(set)
     with step(f"Saving {name}") as advance:
         for given in batches:
             batch = _checked(given, first_rank=run["rules"] + 1)
             types = {column: _type(batch[column]) for column in batch}
             for column, type_ in types.items():
-                seen.setdefault(column, []).append(type_ * batch[column].notna().any().item())
+                seen[column].add((type_, batch[column].notna().any()))
             for part in parts(len(batch)):
                 rows = batch.iloc[part]
                 groups = _groups(rows, types, run)
@@ -89,9 +90,9 @@ def _type(column: pd.Series) -> str:
     return TYPES.get(infer_dtype(column), "text")
 
 
-def _common(types: list[str]) -> str:
-    """The type of a column, from its type in each batch: empty where it had no value."""
-    found = set(filter(None, types))
+def _common(seen: set[tuple[str, bool]]) -> str:
+    """The type of a column, from its type in each batch and whether it had a value there."""
+    found = {type_ for type_, filled in seen if filled} or {type_ for type_, _ in seen}
     if len(found) == 1:
         return found.pop()
     return "float" if found <= {"integer", "float"} else "text"

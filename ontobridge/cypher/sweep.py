@@ -42,6 +42,12 @@ DELETE_RULES = f"""
 MATCH ()-[rule:GAR]->() WHERE rule.ontobridge IN $garbage
 CALL (rule) {{ DELETE rule }} {IN_BATCHES}
 """
+HAS_CONCEPTS = """
+RETURN EXISTS {
+  UNWIND $garbage AS generation
+  MATCH (concept:Ontobridge) WHERE concept.key STARTS WITH generation + ':'
+}
+"""
 DELETE_LINKS = f"""
 UNWIND $garbage AS generation
 MATCH (concept:Ontobridge) WHERE concept.key STARTS WITH generation + ':'
@@ -69,12 +75,13 @@ CALL (node) {{ DELETE node }} {IN_BATCHES}
 """
 COUNT_RETIRED = "MATCH (node:Retired:Ontobridge) RETURN count(node)"
 # The retired node takes the place of the new one, and so keeps what others attached to it.
+# IN TRANSACTIONS would wait for ever, on the lock that looking up the key takes.
 REINSTATE = f"""
 MATCH (retired:Retired:Ontobridge)
 MATCH (taxonomy:Ontobridge {{key: 'name:' + retired.taxonomy}})
 MATCH (node:Ontobridge {{key: taxonomy.generation + ':' + retired.id}})
 WHERE {UNMARKED} AND NOT EXISTS {{ (node)-[link]-() WHERE link.ontobridge IS NULL }}
-WITH node, collect(retired)[0] AS retired
+WITH node, collect(retired)[0] AS retired LIMIT 100
 CALL (node, retired) {{
   CALL (node, retired) {{
     MATCH (node)-[link]->(other)
@@ -91,7 +98,8 @@ CALL (node, retired) {{
   WITH values
   MATCH (taxonomy:Ontobridge {{key: 'name:' + values.taxonomy}})
   SET taxonomy.revision = randomUUID()
-}} IN TRANSACTIONS OF 100 ROWS
+}}
+RETURN count(*)
 """
 
 
@@ -101,10 +109,13 @@ def sweep(database: Database, garbage: Sequence[int]) -> None:
     retired_before = database.value(COUNT_RETIRED)
     if garbage:
         with step("Clearing old data"):
-            for query in (DELETE_RULES, DELETE_LINKS, DELETE_CONCEPTS, DELETE_OBJECTS):
-                database.run(query, **given)
+            database.run(DELETE_RULES, **given)
+            if database.value(HAS_CONCEPTS, **given):  # They go last, so this holds until the end.
+                for query in (DELETE_LINKS, DELETE_OBJECTS, DELETE_CONCEPTS):
+                    database.run(query, **given)
     if database.value(COUNT_RETIRED):
         database.run(DELETE_RETIRED, **given)
-        database.run(REINSTATE, **given)
+        while database.value(REINSTATE, **given):
+            pass
         if (retired := database.value(COUNT_RETIRED)) > retired_before:
             log.info("%s nodes stay as :Retired, because others have added to them.", retired)

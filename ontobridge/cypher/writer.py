@@ -146,10 +146,11 @@ def writing(database: Database) -> Iterator[tuple[Writer, Catalog]]:
         _set_up(database)
     writer = Writer(database)
     with _turn(writer):
-        check_format(database)
-        writer.tidy()
+        catalog = Catalog(database)
+        if database.value(GARBAGE):
+            writer.tidy()
         try:
-            yield writer, Catalog(database)
+            yield writer, catalog
         except Exception:  # but not Ctrl-C, which must not wait
             with suppress(OntobridgeError):
                 writer.tidy()

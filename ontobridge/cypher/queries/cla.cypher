@@ -1,6 +1,6 @@
 // The CLA of each pair: over its least common subsumers, the largest
 // (depth + 1) / (depth + 1 + the steps up from both). It is 0 with no common ancestor.
-WITH {taxonomy: 'component', pairs: [['GO:0005634', 'GO:0005739']]} AS given
+WITH {taxonomy: 'demo_component', pairs: [['GO:0005634', 'GO:0005739']]} AS given
 MATCH (taxonomy:Ontobridge {key: 'name:' + given.taxonomy})
 UNWIND given.pairs AS pair
 UNWIND [0, 1] AS side

@@ -1,6 +1,6 @@
 // The common semantic cotopy (csc) of each concept: those above or below it whose ids the other
 // taxonomy has too.
-WITH {taxonomy: 'component', other: 'component', ids: ['GO:0005634']} AS given
+WITH {taxonomy: 'demo_component', other: 'demo_component', ids: ['GO:0005634']} AS given
 MATCH (taxonomy:Ontobridge {key: 'name:' + given.taxonomy})
 MATCH (other:Ontobridge {key: 'name:' + given.other})
 WITH given, taxonomy.generation AS generation, other.generation + ':' AS otherPrefix

@@ -1,6 +1,6 @@
 // n_a or n_b: how many of the objects have each concept, or one below it unless `direct`.
 // With `objects: null` all count. `evidence` and `qualifiers` may list the tags that count.
-WITH {taxonomy: 'component', objects: null, direct: false} AS given
+WITH {taxonomy: 'demo_component', objects: null, direct: false} AS given
 MATCH (taxonomy:Ontobridge {key: 'name:' + given.taxonomy})
 WITH given, taxonomy.generation AS generation, coalesce(
   given.objects, COLLECT { MATCH (object:Ontobridge:Object) RETURN object.id }

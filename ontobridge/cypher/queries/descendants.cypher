@@ -1,5 +1,5 @@
 // Each concept with itself and all that is below it.
-WITH {taxonomy: 'component', ids: ['GO:0005634']} AS given
+WITH {taxonomy: 'demo_component', ids: ['GO:0005634']} AS given
 MATCH (taxonomy:Ontobridge {key: 'name:' + given.taxonomy})
 WITH given, taxonomy.generation AS generation
 UNWIND given.ids AS id

@@ -1,5 +1,5 @@
 // The fewest edges between two concepts, followed either way. It is null where no path joins them.
-WITH {taxonomy: 'component', pairs: [['GO:0005634', 'GO:0005739']]} AS given
+WITH {taxonomy: 'demo_component', pairs: [['GO:0005634', 'GO:0005739']]} AS given
 MATCH (taxonomy:Ontobridge {key: 'name:' + given.taxonomy})
 WITH given, taxonomy.generation AS generation
 UNWIND given.pairs AS pair

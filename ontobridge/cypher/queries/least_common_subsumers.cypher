@@ -1,5 +1,5 @@
 // The least common subsumers of each pair, with their depth and the fewest steps up to them.
-WITH {taxonomy: 'component', pairs: [['GO:0005634', 'GO:0005739']]} AS given
+WITH {taxonomy: 'demo_component', pairs: [['GO:0005634', 'GO:0005739']]} AS given
 MATCH (taxonomy:Ontobridge {key: 'name:' + given.taxonomy})
 UNWIND given.pairs AS pair
 UNWIND [0, 1] AS side

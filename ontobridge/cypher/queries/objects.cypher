@@ -1,8 +1,8 @@
 // n: the objects that are annotated under the roots on 'both' sides, or on 'either'.
 // A side may list the `evidence` codes and the `qualifiers` that count.
 WITH {
-  left: {taxonomy: 'function', roots: ['GO:0003674']},
-  right: {taxonomy: 'component', roots: ['GO:0005575']},
+  left: {taxonomy: 'demo_function', roots: ['GO:0003674']},
+  right: {taxonomy: 'demo_component', roots: ['GO:0005575']},
   on: 'both'
 } AS given
 WITH given.on = 'both' AS both, [given.left, given.right] AS sides

@@ -2,7 +2,7 @@
 // With `direct`, an object has only the concepts that it is annotated with. `objects` may list the
 // ids that count, and a side the `evidence` codes and the `qualifiers`.
 WITH {
-  left: {taxonomy: 'function'}, right: {taxonomy: 'component'},
+  left: {taxonomy: 'demo_function'}, right: {taxonomy: 'demo_component'},
   antecedents: ['GO:0003677'], objects: null, direct: false
 } AS given
 MATCH (leftTaxonomy:Ontobridge {key: 'name:' + given.left.taxonomy})
