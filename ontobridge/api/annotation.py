@@ -20,6 +20,8 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 
 Texts = CorpusSource | Iterable[CorpusSource]
 
+FEWEST_EXAMPLES = 3
+
 
 class AnnotateOptions(TypedDict, total=False):
     unit: str | None
@@ -152,7 +154,11 @@ def _trained(
 
     encoding = options.get("encoding", "utf-8")
     corpus = Corpus(options["train"], encoding=encoding)
-    texts = {each.id: each.text for document in corpus for each in UNITS[unit](document)}
+    texts: dict[str, str] = {}
+    for document in corpus:
+        texts.update(
+            (id_, f"{texts.get(id_, '')} {text}") for id_, text, _ in UNITS[unit](document)
+        )
     given = reading.read_annotations(options["train_annotations"], encoding=encoding)
     filed = _with_text(given.resolve(taxonomy), texts, corpus.name)
     concepts = defaultdict(set)
@@ -178,6 +184,7 @@ def _with_text(annotations: Annotations, texts: dict[str, str], source: str) -> 
             fix="Use the same ids in both, and check --unit.",
             source=source,
         )
-    if len(texts) < 2:
-        raise OntobridgeError("one text is too few to learn from", fix="Give more.", source=source)
+    if sum(any(map(str.isalnum, text)) for text in texts.values()) < FEWEST_EXAMPLES:
+        fix = f"Give at least {FEWEST_EXAMPLES} that have words."
+        raise OntobridgeError("there are too few texts to learn from", fix=fix, source=source)
     return annotations.leave_out(missing, "rows whose object has no text", annotations.objects)

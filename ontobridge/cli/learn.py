@@ -73,7 +73,7 @@ def auto(**options: Any) -> None:
     "patterns",
     multiple=True,
     metavar="TEXT",
-    help="Numbers to use (1,2,5), numbers to leave out (-8), `all`, or a pattern of your own. "
+    help="Numbers to use (1-7,9), numbers to leave out (-8), `all`, or a pattern of your own. "
     "May be repeated. Default: all nine.",
 )
 @_keep_cycles_option

@@ -69,7 +69,9 @@ class Corpus:
             report.read = {"documents": count}
         if not any(report.read["documents"] for report in self.reports):
             fix = "Give text or HTML files, a table of id and text, or a MediaWiki export."
-            raise OntobridgeError("holds no text", fix=fix, source=self.name)
+            counts = self.reports[0].left_out.items()
+            cause = "holds no text" + "".join(f"; left out {n:,} {what}" for what, n in counts)
+            raise OntobridgeError(cause, fix=fix, source=self.name)
         repeats = len(hashes) - len(np.unique(hashes))
         self.reports[-1].notice("documents repeat an id, and so count as one object", repeats)
 

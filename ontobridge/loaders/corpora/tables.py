@@ -16,7 +16,7 @@ from ontobridge.toolkit.report import LoadReport
 
 COLUMNS = {
     "id": names("""sentence_id document_id doc_id object object_id article_id text_id pmid pmcid
-        identifier uid key code concept_id term_id document_number docno doi url"""),
+        doc document identifier uid key code concept_id term_id document_number docno doi url"""),
     "text": names("body content contents sentence abstract full_text article passage summary"),
     "definition": names("gloss def definitions meaning"),
     "term": names("headword word lemma entry"),
@@ -107,7 +107,7 @@ def _document(
     cells: Mapping[str, str], table: str, number: int, report: LoadReport
 ) -> Iterator[Document]:
     title = cells.get("term") or cells.get("title", "")
-    is_gloss = bool(title) and ("term" in cells or "definition" in cells)
+    is_gloss = bool(title) and ("term" in cells or "definition" in cells or "text" not in cells)
     numbered = f"{table}:{number}" if table else str(number)
     # Without a column of ids, an entry goes by its term and any other row by its number.
     id_ = cells.get("id", title if is_gloss or "term" in cells else numbered)

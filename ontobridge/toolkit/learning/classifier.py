@@ -66,7 +66,7 @@ def cross_validate(examples: Sequence[Example]) -> float:
     predicted: list[list[str]] = [[] for _ in examples]
     with progress.step("Cross-validating", folds.n_splits) as advance:
         for seen, unseen in folds.split(examples):
-            if any(examples[at][1] for at in seen):
+            if any(examples[at][1] and any(map(str.isalnum, examples[at][0])) for at in seen):
                 filed = Classifier([examples[at] for at in seen])(
                     [examples[at][0] for at in unseen]
                 )

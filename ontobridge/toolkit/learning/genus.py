@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ontobridge.toolkit.learning.tagging import ADJECTIVES, NOUNS, PARTICIPLES, Word, tag
 from ontobridge.toolkit.learning.words import (
-    is_own_participle,
+    is_past_participle,
     singular,
     tokens,
     word_classes,
@@ -101,8 +101,10 @@ def _letter(words: list[Word], place: int) -> str:
     if tag in ("VB", "VBP", "VBN", "VBD") and "NOUN" in word_classes(text):
         # A definition has no main verb: "fruit drink" is a noun, but "meat cut from" is not.
         follows_noun = place > 0 and words[place - 1].tag in NOUNS
-        if not (follows_noun and (tag in ("VBN", "VBD") or is_own_participle(text))):
+        if not (follows_noun and is_past_participle(text)):
             return "N"
+    if tag == "NN" and "ADJ" in word_classes(text) and _opens_adjectives(words, place):
+        return "J"
     if tag == "JJ" and _stands_alone(words, place):
         return "N"
     if text in ("called", "named", "termed") or (text == "but" and words[place - 1].tag in NOUNS):
@@ -111,6 +113,11 @@ def _letter(words: list[Word], place: int) -> str:
         # As in "small to medium".
         return "C" if {words[place - 1].tag, words[place + 1].tag} <= ADJECTIVES | {"CD"} else "x"
     return _LETTERS.get(tag, "x")
+
+
+def _opens_adjectives(words: list[Word], place: int) -> bool:
+    """As "light" does in "a light, strong alloy"."""
+    return [word.tag for word in words[place + 1 : place + 3]] in ([",", "JJ"], ["CC", "JJ"])
 
 
 def _stands_alone(words: list[Word], place: int) -> bool:

@@ -26,25 +26,24 @@ PATTERNS = {
 
 def choose_patterns(choices: Sequence[int | str]) -> dict[str, Pattern]:
     """Numbers pick, negative numbers leave out, and anything else is a pattern of the user's."""
-    picked, dropped = {}, set()
-    for choice in map(str, choices):
-        if any(map(str.isalpha, choice)) and choice != "all":
-            picked[choice] = choice
-            continue
-        for number in choice.replace(",", " ").split():
-            if number == "all":
-                picked |= PATTERNS
-            elif number.removeprefix("-") not in PATTERNS:
-                raise OntobridgeError(
-                    f"there is no pattern {number}", fix="Give 1 to 9, or -8 for all but pattern 8."
-                )
-            elif number.startswith("-"):
-                dropped.add(number[1:])
-            else:
-                picked[number] = PATTERNS[number]
-    if not picked or (dropped and picked.keys().isdisjoint(PATTERNS)):
-        picked = PATTERNS | picked
-    return {name: Pattern(text) for name, text in picked.items() if name not in dropped}
+    texts = ["1-9" if choice == "all" else str(choice) for choice in choices]
+    own = [text for text in texts if any(map(str.isalpha, text))]
+    parts = [part for text in texts if text not in own for part in text.replace(",", " ").split()]
+    picked = {number for part in parts if part[0] != "-" for number in _numbers(part)}
+    dropped = {number for part in parts if part[0] == "-" for number in _numbers(part[1:])}
+    if not picked and (dropped or not own):
+        picked = set(PATTERNS)
+    chosen = {number: PATTERNS[number] for number in sorted(picked - dropped)}
+    return {name: Pattern(text) for name, text in (chosen | {text: text for text in own}).items()}
+
+
+def _numbers(span: str) -> list[str]:
+    first, _, last = span.partition("-")
+    last = last or first
+    if not {first, last} <= PATTERNS.keys() or last < first:
+        fix = "Give numbers from 1 to 9, as in 1-7,9, or -8 for all but pattern 8."
+        raise OntobridgeError(f"there is no pattern {span}", fix=fix)
+    return [number for number in PATTERNS if first <= number <= last]
 
 
 def learn_by_patterns(documents: Iterable[Document], patterns: dict[str, Pattern]) -> Learned:

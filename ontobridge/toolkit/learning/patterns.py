@@ -33,6 +33,12 @@ class Match(NamedTuple):
     hyponyms: list[list[Word]]
 
 
+def _symbols(pattern: str) -> list[str]:
+    """Names, words and marks. A mark keeps the backslash that makes it plain."""
+    found = iter(tokens(pattern))
+    return [symbol + next(found, "") if symbol == "\\" else symbol for symbol in found]
+
+
 def _translate(symbol: str) -> str:
     if symbol in _PHRASES:
         return "(?:" + "".join(map(_translate, tokens(_PHRASES[symbol]))) + ")"
@@ -40,7 +46,8 @@ def _translate(symbol: str) -> str:
         return rf"(?:\S+ {_TAG_NAMES[symbol]}\n)"
     if symbol in _OPERATORS:
         return symbol.replace("(", "(?:")
-    return rf"(?:{re2.escape(symbol.lower())} \S+\n)"
+    word = re2.escape(symbol.lower().removeprefix("\\"))
+    return rf"(?:{word} \S+\n)"
 
 
 def _compile(expression: str) -> "re2._Regexp":
@@ -61,7 +68,7 @@ class Pattern:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        symbols = tokens(text)
+        symbols = _symbols(text)
         self._check(symbols)
         self.required_words = _required_words(symbols)
         try:
@@ -113,7 +120,7 @@ def _capturing(symbols: list[str]) -> str:
         elif symbol == ")":
             inner = "".join(levels.pop())
             levels[-1].append(f"(?:{inner})")
-        elif symbol in "*+" and "(?P<hyponyms>" in levels[-1][-1]:
+        elif symbol in ("?", "*", "+") and "(?P<hyponyms>" in levels[-1][-1]:
             # A repeated group remembers its last round only, so all rounds get one more group.
             levels[-1][-1] = f"(?P<hyponyms>{levels[-1][-1]}{symbol})"
         elif symbol == "HYPERNYM" or symbol in _HYPONYMS:

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import NamedTuple
 
 from ontobridge.toolkit.learning.words import CACHED_WORDS, singular, word_classes, word_set
@@ -29,7 +30,8 @@ class Word(NamedTuple):
 @cache
 def _lexicon() -> dict[str, str]:
     # The lexicon of TextBlob's PatternTagger. Importing TextBlob itself would load all of NLTK.
-    lines = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text("utf-8")
+    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    lines = Path(str(path)).read_text("utf-8")
     rows = (line.split() for line in lines.splitlines() if not line.startswith(";;;"))
     usual = {row[0]: row[1].partition("|")[0] for row in rows if len(row) > 1}
     return usual | dict.fromkeys(_PREPOSITIONS, "IN")
@@ -90,6 +92,7 @@ def _in_context(before: Word, word: Word, after: str) -> str:
             return "NNS" if word.tag == "VBZ" else "NN"
     elif word.tag in ("NN", "NNS"):
         subject = before.tag in ("MD", "PRP", "WDT", "WP") and before.text != "what"
+        subject |= (before.tag, word.tag) == ("NNS", "NN")  # as in "birds hunt"
         if subject and "VERB" in word_classes(word.text):
             return "VBZ" if word.tag == "NNS" else "VB"
     elif word.tag == "JJ" and before.text in ("a", "an") and after in ("", "IN", "WDT", "SYM"):

@@ -78,6 +78,7 @@ def plurals(noun: str) -> frozenset[str]:
 
 
 @lru_cache(CACHED_WORDS)
-def is_own_participle(verb: str) -> bool:
-    """As "cut" and "spread" are."""
-    return verb in lemminflect.getInflection(verb, "VBN", inflect_oov=False)
+def is_past_participle(word: str) -> bool:
+    """As "cut" and "ground" can be, and "saw" cannot."""
+    verbs = lemminflect.getAllLemmas(word, "VERB").get("VERB", ())
+    return any(word in lemminflect.getInflection(verb, "VBN", inflect_oov=False) for verb in verbs)
