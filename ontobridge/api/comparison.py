@@ -134,7 +134,7 @@ def compare(
             swept += [{"hierarchy": name} | row for row in rows]
         reports.append(tidy.taxonomy.report)
 
-    flat = Contrast(Relatives(structure.flattened(gold.taxonomy)), gold)
+    flat = Contrast(Relatives(structure.flattened(gold.taxonomy)), Relatives(gold.taxonomy))
     shapes.append({"hierarchy": reference_name} | structure.statistics(gold.taxonomy))
     options = {"measures": chosen, "match": match, "lexicon": lexicon, "threshold": threshold}
     options = recorded({**options, "normalize": normalize, **reading_options})
@@ -244,6 +244,9 @@ def _check_fit(contrast: Contrast, match: str, threshold: float | None) -> None:
     if not len(learned) and threshold is not None:
         cause = f"no edge has a confidence of {threshold:g} or more"
         raise OntobridgeError(cause, fix="Lower the threshold.", source=source)
+    for taxonomy in contrast.taxonomies:
+        if not len(taxonomy):
+            raise OntobridgeError("it has no concepts", source=taxonomy.report.source)
     if not contrast.learned.common.any():
         ours, theirs = (lexical.named_by_label(taxonomy).ids for taxonomy in (learned, reference))
         by_label = len(set(ours).intersection(theirs)) if match == "id" else 0

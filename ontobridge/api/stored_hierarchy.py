@@ -21,6 +21,7 @@ class StoredRelatives(Relatives):
     def __init__(self, store: "Store", name: str) -> None:
         super().__init__(store.taxonomy(name))
         self._queries = store._graph.hierarchy(name)
+        self._cotopies: dict[bytes, Csr] = {}  # `sc` and `csc` ask for the same blocks.
 
     def children(self) -> Csr:
         return self._ask(self._queries.children, np.arange(len(self.taxonomy)))
@@ -32,7 +33,9 @@ class StoredRelatives(Relatives):
         return self._ask(self._queries.descendants, concepts)
 
     def cotopies(self, concepts: Ints) -> Csr:
-        return self._ask(self._queries.cotopies, concepts)
+        if (block := concepts.astype(np.int32).tobytes()) not in self._cotopies:
+            self._cotopies[block] = self._ask(self._queries.cotopies, concepts)
+        return self._cotopies[block]
 
     def _ask(self, query: Query, concepts: Ints) -> Csr:
         ids = [self.taxonomy.ids[concept] for concept in concepts]

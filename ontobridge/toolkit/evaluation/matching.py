@@ -93,20 +93,23 @@ def _search(
     left: Floats, right: Floats, found: Links, start: int, of_true: Closest, of_found: Closest
 ) -> None:
     """Improve both sides' matches with the true rules from `start` on, one a column."""
-    stop = start + left.shape[1]
-    true_best = of_true.antecedent_cla[start:stop] * of_true.consequent_cla[start:stop]
-    for rule in range(len(found.antecedents)):
-        firsts, seconds = left[found.antecedents[rule]], right[found.consequents[rule]]
-        best = of_found.antecedent_cla[rule] * of_found.consequent_cla[rule]
-        for column in range(len(true_best)):
-            product = firsts[column] * seconds[column]  # It orders rules as its root does.
-            if product > best:
-                best = product
-                of_found.partners[rule] = start + column
-                of_found.antecedent_cla[rule] = firsts[column]
-                of_found.consequent_cla[rule] = seconds[column]
-            if product > true_best[column]:
-                true_best[column] = product
-                of_true.partners[start + column] = rule
-                of_true.antecedent_cla[start + column] = firsts[column]
-                of_true.consequent_cla[start + column] = seconds[column]
+    width = left.shape[1]
+    true_partners, true_firsts, true_seconds = of_true
+    partners, firsts, seconds = of_found
+    antecedents, consequents = found
+    # The product of two CLA values orders rules as its root does.
+    true_best = (true_firsts * true_seconds)[start : start + width]
+    for rule in range(len(antecedents)):
+        a, b, best = antecedents[rule], consequents[rule], firsts[rule] * seconds[rule]
+        gains = 0
+        for column in range(width):  # It has no branch, so the processor takes several at once.
+            product = left[a, column] * right[b, column]
+            gains += (product > best) | (product > true_best[column])
+        for column in range(width if gains else 0):
+            first, second, true = left[a, column], right[b, column], start + column
+            if first * second > best:
+                best = first * second
+                partners[rule], firsts[rule], seconds[rule] = true, first, second
+            if first * second > true_best[column]:
+                true_best[column] = first * second
+                true_partners[true], true_firsts[true], true_seconds[true] = rule, first, second
