@@ -147,11 +147,12 @@ def _draw_worst(worst: "pd.DataFrame") -> None:
 
 def _draw_structure(structure: "pd.DataFrame") -> None:
     def row(shape: dict[str, Any]) -> list[Cell]:
-        spreads = (
+        averages = [f"{shape['depth_mean']:.1f}"] + [
             f"{shape[f'{name}_mean']:.1f} ± {shape[f'{name}_deviation']:.1f}"
             for name in ("subconcepts", "superconcepts")
-        )
-        return [shape["hierarchy"], *map(shape.get, counts), f"{shape['depth_mean']:.1f}", *spreads]
+        ]
+        defined = ("n/a" if "nan" in average else average for average in averages)
+        return [shape["hierarchy"], *map(shape.get, counts), *defined]
 
     counts = ("concepts", "roots", "loops")
     headings = ["", *counts, "depth", "children", "parents"]
