@@ -55,7 +55,7 @@ def usual_names(options: AnnotationOptions) -> Names:
 def detail_positions(sheet: Sheet, keys: dict[str, int]) -> dict[str, int]:
     found = sheet.find_all({name: usual for name, usual in COLUMNS.items() if name not in KEYS})
     if keys["concept"] == sheet.find(VOCABULARIES["HPO"]):
-        found |= sheet.find_all({"frequency": ["frequency_hpo"]})
+        found |= sheet.find_all({"frequency": ["frequency_raw"], "frequency_hpo": []})
     if keys["object"] != sheet.find(["object", *COLUMNS["object"]]):
         found.pop("label", None)  # A gene's symbol is no label for the disease in the same row.
     return {name: at for name, at in found.items() if at != keys["concept"]}

@@ -70,12 +70,17 @@ def _negated(table: Table) -> np.ndarray:
     tests = {
         "qualifiers": lambda text: bool(re.search(r"(?i)(?:^|[|,;\s])not(?:$|[|,;\s_])", text)),
         "negation": lambda text: text.lower() in ("not", "true", "yes", "y", "1"),
-        "frequency": lambda text: bool(_ABSENT.fullmatch(text)),
+        "frequency": _is_absent,
+        "frequency_hpo": _is_absent,
     }
     flags = np.zeros(len(table), bool)
     for name in tests.keys() & table.columns.keys():
         flags |= table.columns[name].where(tests[name])
     return flags
+
+
+def _is_absent(frequency: str) -> bool:
+    return bool(_ABSENT.fullmatch(frequency))
 
 
 def _tags(column: Coded | None) -> Coded | None:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -26,6 +25,8 @@ def delimited_sheet(file: InputFile, columns: Names) -> Sheet:
     """A table whose delimiter and header are found from its first rows."""
     with closing(file.blocks()) as blocks:
         _, start = next(blocks, (1, ""))
+    if start.startswith("#Format: "):  # HPO's files before 2023 spell out their header's tabs.
+        start = start.removeprefix("#Format: ").replace("<tab>", "\t")
     trials = {delimiter: _trial(start, delimiter, columns) for delimiter in DELIMITERS}
     delimiter = max(trials, key=lambda delimiter: trials[delimiter][0])
     header = trials[delimiter][1]
@@ -53,8 +54,9 @@ def _trial(start: str, delimiter: str, columns: Names) -> tuple[tuple[int, bool]
                 rows.extend(islice(content, ROWS_SEARCHED))
                 break
     header = find_header(rows, columns)
-    widths = Counter(len(cells) for line, cells in rows if line > header.line)
-    even = len(header.names) > 1 and 2 * widths[len(header.names)] >= widths.total() + bool(widths)
+    body = [cells for _, cells in rows if any(cells) and not is_comment(cells)]
+    fitting = sum(len(cells) == len(header.names) for cells in body)
+    even = len(header.names) > 1 and 2 * fitting > len(body)
     named = header.known if header.known > 1 else 0
     if delimiter == " ":  # Labels have spaces too, so only a whole header speaks for it.
         return (named * (named == len(header.names)), False), header

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +15,8 @@ from ontobridge.loaders.typed_tables import LIST_SEPARATOR
 from ontobridge.toolkit.annotations import Annotations
 
 HEADER = ["name", "description", "id", "concept"]
+OBJECTS = HEADER.index("id")
+SETS_IN_BATCH = 2000
 # Enrichr writes `apoptosis (GO:0006915)`, and EnrichmentMap `APOPTOSIS%GOBP%GO:0006915`.
 _ID_IN_NAME = re.compile(r".*\(([A-Za-z]+:\d+)\)|[^%]*%[^%]*%([^%]+)")
 
@@ -22,18 +25,28 @@ def read_annotations(file: InputFile, options: AnnotationOptions) -> Annotations
     report = file.report("GMT")
 
     def batches(positions: list[int]) -> Iterator[Batch]:
-        for number, line in file.lines():
-            name, description, *objects = [*line.split("\t"), ""]
-            if "\t" not in line and len(line.replace(",", " ").split()) > 20:
-                raise file.error("the line has no tabs", "GMT separates with tabs.", number)
-            if not (objects := [id_ for id_ in objects if id_.strip()]):
-                report.leave_out("empty sets", 1, [name])
-                continue
-            found = _ID_IN_NAME.fullmatch(name.strip())
-            cells = [name, description, objects, found[found.lastindex or 0] if found else name]
-            columns = [cells[at] if at == 2 else [cells[at]] * len(objects) for at in positions]
-            yield Batch([pa.array(c, pa.string()) for c in columns], np.full(len(objects), number))
+        lines = file.lines()
+        while some := list(islice(lines, SETS_IN_BATCH)):
+            sets = [_parsed(file, number, line) for number, line in some]
+            empty = [cells[0] for cells in sets if not cells[OBJECTS]]
+            report.leave_out("empty sets", len(empty), empty)
+            members = pa.array([cells[OBJECTS] for cells in sets], pa.list_(pa.string()))
+            rows = members.value_parent_indices()
+            columns = [
+                members.values if at == OBJECTS else pa.array([s[at] for s in sets]).take(rows)
+                for at in positions
+            ]
+            yield Batch(columns, np.array([number for number, _ in some])[rows])
 
     sheet = Sheet(HEADER, batches, report)
-    positions = {"object": 2, "concept": chosen(sheet, options.concept_column or "concept")}
+    positions = {"object": OBJECTS, "concept": chosen(sheet, options.concept_column or "concept")}
     return from_table(sheet.read(positions), options.separator or LIST_SEPARATOR, {})
+
+
+def _parsed(file: InputFile, number: int, line: str) -> tuple[str, str, list[str], str]:
+    if "\t" not in line and len(line.replace(",", " ").split()) > 20:
+        raise file.error("the line has no tabs", "Separate its columns with tabs.", number)
+    name, description, *objects = [*map(str.strip, line.split("\t")), ""]
+    found = _ID_IN_NAME.fullmatch(name)
+    concept = found[found.lastindex or 0] if found else name
+    return name, description, list(filter(None, objects)), concept

@@ -6,7 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 from xml.sax.xmlreader import AttributesNSImpl, Locator
 
 from rdflib import Graph, Literal
@@ -19,11 +19,12 @@ from ontobridge.loaders.documents import XmlScanner, qualified, read_json, too_d
 from ontobridge.loaders.files import InputFile
 from ontobridge.loaders.typed_tables import cell_text
 from ontobridge.toolkit.errors import OntobridgeError
-from ontobridge.toolkit.identifiers import from_iri
+from ontobridge.toolkit.identifiers import OBO, from_iri
 
 # Relative IRIs resolve against this, so that ids do not depend on where the file lies.
 _BASE = "file:///relative/"
 _AXIOM = "http://www.w3.org/2002/07/owl# Axiom"
+_NOTES = ("http://www.geneontology.org/formats/oboInOwl# ", f"{OBO} IAO_")
 
 # rdflib logs a traceback for each odd date, which is none of our concern.
 logging.getLogger("rdflib").addHandler(logging.NullHandler())
@@ -118,16 +119,16 @@ def _read_json_ld(file: InputFile, graph: Graph) -> None:
 
 
 def _read_xml(file: InputFile, graph: Graph) -> None:
-    _XmlEvents(XmlScanner(file), graph).read()
+    _XmlEvents(XmlScanner(file), graph, cast(Triples, graph.store).wanted).read()
 
 
 class _XmlEvents(Locator):
-    """Feeds rdflib's handler from our scanner, without the notes on axioms that fill OWL files."""
+    """Feeds rdflib's handler from our scanner, without the notes that fill most of an OBO file."""
 
-    def __init__(self, scanner: XmlScanner, graph: Graph) -> None:
-        self.scanner, self.handler = scanner, RDFXMLHandler(graph)
+    def __init__(self, scanner: XmlScanner, graph: Graph, wanted: Callable[[str], bool]) -> None:
+        self.scanner, self.handler, self.wanted = scanner, RDFXMLHandler(graph), wanted
         self.handler.setDocumentLocator(self)
-        self.skipping = False
+        self.skipping = 0  # the depth of the element that is skipped
 
     def getPublicId(self) -> str:
         return _BASE
@@ -143,8 +144,8 @@ class _XmlEvents(Locator):
         self.scanner.scan(self._start, self._end, self._text)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        if self.scanner.depth == 2:
-            self.skipping = tag == _AXIOM
+        if not self.skipping and self._is_note(tag, depth := self.scanner.depth):
+            self.skipping = depth
         if not self.skipping:
             named: Any = AttributesNSImpl({qualified(k): v for k, v in attributes.items()}, {})
             self.handler.startElementNS(qualified(tag), None, named)
@@ -152,6 +153,13 @@ class _XmlEvents(Locator):
     def _end(self, tag: str) -> None:
         if not self.skipping:
             self.handler.endElementNS(qualified(tag), None)
+        elif self.skipping == self.scanner.depth:
+            self.skipping = 0
+
+    def _is_note(self, tag: str, depth: int) -> bool:
+        if depth == 3 and tag.startswith(_NOTES):
+            return not self.wanted(tag.replace(" ", ""))
+        return depth == 2 and tag == _AXIOM
 
     def _text(self, text: str) -> None:
         if not self.skipping:

@@ -44,6 +44,12 @@ def test_joining_on_symbols(samples, saved):
         read_annotations(hpo, object_column="gene_simbol")
 
 
+def test_an_old_hpo_file(saved):
+    header = "#Format: entrez-gene-id<tab>entrez-gene-symbol<tab>HPO-Term-ID<tab>Frequency-Raw"
+    path = saved("hpo.txt", f"{header}\n10\tNAT2\tHP:1\t\n10\tNAT2\tHP:2\t0/3\n")
+    assert pairs(read_annotations(path)) == [("10", "HP:1")]
+
+
 def test_several_files(samples, saved):
     table = saved("more.csv", "object,concept,negated\nP1,CL:5,\nP9,CL:5,false\nP9,CL:1,true\n")
     joined = read_annotations([table, samples / "genes.gaf"])
