@@ -1,5 +1,6 @@
 """`ontobridge db`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,8 @@ from ontobridge.cli.options import output_option, predicate_option, store_option
 from ontobridge.cli.output import show, show_rules
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ontobridge.api.server import ServerStatus
     from ontobridge.api.store import Store
 
@@ -99,7 +102,8 @@ def list_names(store: "Store") -> None:
     Example:
       ontobridge db list
     """
-    show(store.list())
+    names = store.list()
+    show(_in_short(names) if sys.stdout.isatty() else names)
 
 
 @db.command()
@@ -117,8 +121,10 @@ def export(store: "Store", run: str, output: Path | None, predicate: str | None)
     rules = store.rules(run)
     if output:
         ontobridge.write(rules, output, predicate=predicate)
-    else:
+    elif {"antecedent_label", "consequent_label"} <= set(rules):
         show_rules(iter([rules]))
+    else:
+        show(rules)
 
 
 @db.command()
@@ -132,6 +138,19 @@ def drop(store: "Store", name: str) -> None:
       ontobridge db drop demo
     """
     store.drop(name)
+
+
+def _in_short(names: "pd.DataFrame") -> "pd.DataFrame":
+    """One cell for all counts and one for the origin, so that the table fits a terminal."""
+    counts = names.select_dtypes("number").to_dict("records")
+    size = [
+        ", ".join(f"{n:,} {what}" for what, n in row.items() if n is not None) for row in counts
+    ]
+    mined = names["left"] + " → " + names["right"] + (", " + names["measure"]).fillna("")
+    origin = mined.fillna(names["source"]).fillna("")
+    return names[["name", "kind"]].assign(
+        size=size, origin=origin, created=names["created"].str[:10]
+    )
 
 
 def login_hint(server: "ServerStatus") -> str:

@@ -71,6 +71,19 @@ def fetch(what: str, jars: Sequence[Jar], folder: Path, mirror: str | None) -> N
     """Download those of the jars that the folder lacks, or holds damaged."""
     if not _missing(jars, folder):
         return  # A complete cache may be read-only.
+    if mirror and not mirror.startswith(("http://", "https://")):
+        raise OntobridgeError("The mirror is not a URL", fix="Begin it with https:// or http://.")
+    try:
+        _fetch_missing(what, jars, folder, mirror)
+    except OSError as error:
+        raise OntobridgeError(
+            f"cannot hold the jars of {what}: {error.strerror}",
+            fix="Make room there, or set ONTOBRIDGE_CACHE to a folder that you can write to.",
+            source=folder,
+        ) from error
+
+
+def _fetch_missing(what: str, jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     total = sum(jar.size for jar in jars)
     with step(f"Fetching {what}", total) as advance, FileLock(folder / "lock"):

@@ -19,9 +19,9 @@ def start(home: Home, *, heap: str, mirror: str | None) -> None:
     with FileLock(home.lock_file):
         running = process.find(home)
         if running and process.wait_until_ready(home, running):
-            log.info("The private server was already running.")
+            log.info("The private server was already running, and is left as it is.")
             return
-        class_path = [jars.fetch_server(mirror) / "*", home.browser_jar]
+        class_path = [jars.fetch_server(mirror) / "*", home.browser_jar.relative_to(home.folder)]
         _install_browser(home, mirror)
         _prepare_data(home)
         with step("Starting Neo4j"):

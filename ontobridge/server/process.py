@@ -60,6 +60,7 @@ def _launch(home: Home, class_path: Sequence[Path], heap: str) -> psutil.Process
         return psutil.Popen(
             command,
             cwd=home.folder,
+            env=os.environ | {"LC_ALL": "C.UTF-8"},  # In plain C, Java cannot name a path like é.
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

@@ -52,11 +52,12 @@ def click_slide(page, name):
     page.locator("pre.runnable").get_by_text(slide.query.splitlines()[0]).click()
 
 
-def test_the_demo_without_a_server_prints_rules_and_starts_nothing(cli):
+def test_the_demo_without_a_server_prints_rules_and_starts_nothing(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("ONTOBRIDGE_HOME", str(tmp_path))
     rules = pd.read_csv(StringIO(cli("demo", "--no-server").stdout), sep="\t")
     assert list(rules["rank"]) == list(range(1, 11))
     assert ("GO:0003735", "GO:0022626") in zip(rules.antecedent, rules.consequent, strict=True)
-    assert not any(ontobridge.server_status().home.iterdir())
+    assert not any(tmp_path.iterdir())
 
 
 @pytest.mark.neo4j

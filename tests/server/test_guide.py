@@ -10,6 +10,7 @@ import pytest
 import ontobridge
 from ontobridge import Annotations, Taxonomy
 from ontobridge.api.server import browser_link
+from ontobridge.cli.db import _in_short
 from ontobridge.server.browser import guide
 
 pytestmark = pytest.mark.neo4j
@@ -148,11 +149,14 @@ def test_runs_are_listed_exported_opened_and_dropped(
 ):
     save(store, "third", RUNS["second"])
     assert "third\trun" in cli("db", "list").stdout
+    short = _in_short(store.list()).set_index("name")
+    assert list(short.loc["third", ["size", "origin"]]) == ["3 rules", "pets → foods"]
+    assert short.loc["foods", "size"] == "4 concepts, 3 edges, 4 annotations"
 
     cli("db", "export", "third", "-o", tmp_path / "rules.csv")
     written = pd.read_csv(tmp_path / "rules.csv", comment="#")
     assert list(zip(written.antecedent, written.consequent, strict=True)) == RUNS["second"]
-    assert "2\tpet\tPET\tfish\tFISH" in cli("db", "export", "third").stdout
+    assert "2\tpet\tfish\t0.5" in cli("db", "export", "third").stdout
 
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)

@@ -72,6 +72,17 @@ def test_a_mirror_without_the_jar_is_named_as_the_cause(mirror, tmp_path):
         fetch("jars", JARS, tmp_path, mirror.url + "/elsewhere")
 
 
+def test_a_mirror_must_be_a_url(tmp_path):
+    with pytest.raises(OntobridgeError, match="Begin it with https://"):
+        fetch("jars", JARS, tmp_path, "127.0.0.1/maven")
+
+
+def test_a_cache_that_cannot_be_written_is_named_as_the_cause(mirror, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(OntobridgeError, match="ONTOBRIDGE_CACHE"):
+        fetch("jars", JARS, tmp_path / "file" / "jars", mirror.url)
+
+
 def test_the_pinned_jars_can_share_a_folder():
     jars = pinned()
     assert len({jar.filename for jar in jars}) == len(jars) > 200
