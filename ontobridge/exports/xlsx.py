@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,8 +20,9 @@ LONGEST_TEXT = 32_767
 
 def write_xlsx(first: pd.DataFrame, batches: Iterable[pd.DataFrame], path: Path) -> None:
     rows = _rows(_within_limit(batches))
+    packed = BytesIO()  # On a full disk, a zip file left open would print a traceback later.
     with TemporaryDirectory() as scratch:
-        book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         try:
             _add_sheet(book, "result", list(map(str, first.columns)), rows)
             if first.attrs:
@@ -31,6 +33,7 @@ def write_xlsx(first: pd.DataFrame, batches: Iterable[pd.DataFrame], path: Path)
         finally:
             for sheet in book.worksheets():  # Only `close` does this, and it may not be reached.
                 sheet.row_data_fh.close()
+    path.write_bytes(packed.getbuffer())
 
 
 def _within_limit(batches: Iterable[pd.DataFrame]) -> list[pd.DataFrame]:
