@@ -16,6 +16,7 @@ _HOMES = {
     "Taxonomy": "toolkit.taxonomy",
     "annotate": "api.annotation",
     "benchmark": "api.benchmarking",
+    "browser_link": "api.server",
     "compare": "api.comparison",
     "connect": "api.store",
     "convert": "api.writing",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 import pandas as pd
 
-from ontobridge.api.reading import read_objects
+from ontobridge.api.reading import read_concepts
 from ontobridge.api.task import (
     AnnotationSource,
     File,
@@ -169,7 +169,7 @@ def _selection(options: dict[str, Any]) -> Selection:
     chosen["extra_measures"] = as_list(chosen.get("extra_measures"))
     for name in ("antecedents", "consequents"):
         if isinstance(listed := chosen.get(name), str | os.PathLike):
-            chosen[name] = read_objects(listed, encoding=options.get("encoding", "utf-8"))
+            chosen[name] = read_concepts(listed, encoding=options.get("encoding", "utf-8"))
         elif listed is not None:
             chosen[name] = list(listed)
     return Selection(**chosen)

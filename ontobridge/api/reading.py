@@ -102,6 +102,11 @@ def read_objects(source: Source, *, encoding: str = "utf-8") -> list[str]:
     return lists.read_objects(opened(source, encoding))
 
 
+def read_concepts(source: Source, *, encoding: str = "utf-8") -> list[str]:
+    """The distinct ids or labels of a list, or of a table's concept column."""
+    return lists.read_concepts(opened(source, encoding))
+
+
 def read_mapping(source: Source, *, encoding: str = "utf-8") -> list[tuple[str, str]]:
     """The distinct rows of a two-column table."""
     return lists.read_mapping(opened(source, encoding))

@@ -23,6 +23,7 @@ COLUMNS = {
     "predicate": ["predicate_id"],
     "modifier": ["predicate_modifier"],
     "other": [],
+    "n_ab": [],
 }
 ENDS = ("antecedent", "consequent")
 NO_TERM = "sssom:NoTermFound"
@@ -52,6 +53,8 @@ def read_links(
             table.columns["score"] = Coded.of(scores.fill_null("")).take(codes)
     if "score" in table and not table.equal("score", "").all():
         links["score"] = table.numbers("score")
+    if "n_ab" in table:  # It breaks ties.
+        links["n_ab"] = table.numbers("n_ab")
     table.report.read["links"] = len(links)
     return links, table.report
 

@@ -1,4 +1,4 @@
-"""The small tables: a list of objects, a map between object ids, and a lexicon."""
+"""The small tables: a list of objects or concepts, a map between object ids, and a lexicon."""
 
 import pandas as pd
 
@@ -9,6 +9,7 @@ from ontobridge.loaders.table import locate, open_sheet
 from ontobridge.toolkit.errors import OntobridgeError
 
 OBJECTS = {"object": [*COLUMNS["object"], *names("objects genes ids x")]}
+CONCEPTS = {"concept": [*COLUMNS["concept"], *names("id ids antecedent consequent label x")]}
 MAPPING = {"from": names("left source old"), "to": names("right target new")}
 LEXICON = {
     "learned": names("learned_term term title from source"),
@@ -23,6 +24,12 @@ def read_objects(source: InputFile | pd.DataFrame) -> list[str]:
     if not (ids := list(filter(None, table.texts("object")))):
         raise sheet.error("the list is empty", "Give one object id on each line.")
     return list(dict.fromkeys(ids))
+
+
+def read_concepts(source: InputFile | pd.DataFrame) -> list[str]:
+    sheet = open_sheet(source, CONCEPTS)
+    table = sheet.read({"concept": sheet.find_all(CONCEPTS).get("concept", 0)})
+    return list(dict.fromkeys(filter(None, table.ids("concept"))))
 
 
 def read_mapping(source: InputFile | pd.DataFrame) -> list[tuple[str, str]]:

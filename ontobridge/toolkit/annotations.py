@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontobridge.toolkit.errors import OntobridgeError
-from ontobridge.toolkit.report import LoadReport
+from ontobridge.toolkit.report import LoadReport, log
 from ontobridge.toolkit.sparse import Flags, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.vocabulary import usual_name
 
 
 class Coded(NamedTuple):
@@ -119,7 +120,7 @@ class Annotations:
         report = known.report.copy()
         followed = known.concepts.take(known.concepts.where(lambda id_: id_ not in taxonomy.index))
         examples = (names[code] for code in pd.unique(followed.codes))
-        report.notice("rows follow a secondary or replaced id", len(followed.codes), examples)
+        report.notice("rows use a secondary, replaced or short id", len(followed.codes), examples)
         concepts = Coded(numbers[known.concepts.codes], pa.array(taxonomy.ids, pa.string()))
         return replace(known, concepts=concepts, report=report)
 
@@ -141,7 +142,11 @@ class Annotations:
                     fix="Drop the filter for this side.",
                     source=self.report.source or None,
                 )
-            passing = column.where(TagFilter.parse(terms).passes)
+            tags = TagFilter.parse(terms)
+            present = "|".join(column.values.to_pylist()).lower().split("|")
+            for absent in sorted((tags.wanted | tags.unwanted).difference(present)):
+                log.warning("%s has no row with the %s %r.", self.report.source, what, absent)
+            passing = column.where(tags.passes)
             if not passing.any():
                 raise OntobridgeError(
                     f"no row passes the {what} filter {','.join(terms)}",
@@ -170,9 +175,11 @@ class TagFilter(NamedTuple):
 
     @staticmethod
     def parse(terms: Collection[str]) -> "TagFilter":
-        folded = {term.strip().lower() for term in terms}
-        unwanted = {term for term in folded if term.startswith("-")}
-        return TagFilter(frozenset(folded - unwanted), frozenset(term[1:] for term in unwanted))
+        def names(dropped: bool) -> frozenset[str]:
+            chosen = (term.strip() for term in terms if term.strip().startswith("-") == dropped)
+            return frozenset(usual_name(term.removeprefix("-")).lower() for term in chosen)
+
+        return TagFilter(names(dropped=False), names(dropped=True))
 
     def passes(self, joined_tags: str) -> bool:
         """A row passes on any one of its tags that is wanted and not unwanted."""

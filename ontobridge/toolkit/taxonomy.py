@@ -65,6 +65,14 @@ class Taxonomy:
         return {concept: number for number, concept in enumerate(self.ids)}
 
     @cached_property
+    def by_label(self) -> dict[str, list[int]]:
+        """The concepts that have each label, in lower case."""
+        groups: dict[str, list[int]] = {}
+        for number in compress(range(len(self)), self.labels):
+            groups.setdefault(self.labels[number].casefold(), []).append(number)
+        return groups
+
+    @cached_property
     def children(self) -> Csr:
         return Csr.from_pairs(self.parents.indices, self.parents.row_numbers(), len(self))
 
@@ -86,8 +94,7 @@ class Taxonomy:
         """The number of a concept that the user names by id, or by a label that only it has."""
         if (number := int(self.numbers([concept])[0])) >= 0:
             return number
-        wanted = concept.casefold()
-        alike = [n for n, label in enumerate(self.labels) if label and label.casefold() == wanted]
+        alike = self.by_label.get(concept.casefold(), [])
         if len(alike) == 1:
             return alike[0]
         samples = ", ".join(self.ids[n] for n in (alike or range(len(self)))[:3])

@@ -58,6 +58,22 @@ def test_evidence_is_kept_or_dropped_by_side():
         counts(a, right_evidence="IDA")
 
 
+def test_a_filter_takes_eco_ids_and_points_out_a_code_that_no_row_has(caplog):
+    a = A.to_frame().assign(evidence=["IDA", "IEA", "IMP", "IDA", "IDA"])
+    assert counts(a, left_evidence=["-ECO:0000501", "-IAE"]) == [1, 1, 2, 3]
+    assert "no row with the evidence code 'iae'" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["dog\nyeti\ncat\n", "Concept;note\ndog;x\n\nyeti;y\n cat ;z\n"])
+def test_a_list_of_concepts_may_have_a_header_and_unknown_ones(tmp_path, caplog, text):
+    (tmp_path / "list.txt").write_text(text)
+    rules = ontobridge.mine(ANIMALS, HOMES, A, B, antecedents=tmp_path / "list.txt")
+    assert set(rules.antecedent) == {"cat", "dog"}
+    assert "1 listed concepts are left out" in caplog.text
+    with pytest.raises(OntobridgeError, match="'dog' is not in this taxonomy"):
+        ontobridge.mine(ANIMALS, HOMES, A, B, consequents=tmp_path / "list.txt")
+
+
 def test_what_is_left_out_is_counted():
     reports = ontobridge.mine(ANIMALS, HOMES, annotations("1:cat 5:cat 2:yeti"), B).attrs["inputs"]
     assert reports[2]["left_out"] == {"rows with an unknown concept": 1}

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ontobridge.toolkit import progress
+from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.pairs import Pairs
 from ontobridge.toolkit.mining.relatives import best_on_left, best_on_right, count_equal_ancestors
 from ontobridge.toolkit.mining.selection import Selection
@@ -13,6 +14,7 @@ from ontobridge.toolkit.mining.tails import log_p_values
 from ontobridge.toolkit.mining.task import Task
 from ontobridge.toolkit.parallel import threaded_map
 from ontobridge.toolkit.reach import reach
+from ontobridge.toolkit.report import log
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -96,8 +98,17 @@ class Family:
 
 
 def _listed(taxonomy: Taxonomy, concepts: Sequence[str] | None) -> Flags:
-    listed = np.full(len(taxonomy), concepts is None)
-    listed[[taxonomy.number(concept) for concept in concepts or ()]] = True
+    """Lists are often older than the taxonomy, so only one with no known concept is an error."""
+    listed, unknown = np.full(len(taxonomy), concepts is None), []
+    for concept in concepts or ():
+        try:
+            listed[taxonomy.number(concept)] = True
+        except OntobridgeError as error:
+            unknown.append(error)
+    if unknown and not listed.any():
+        raise unknown[0]
+    if unknown:
+        log.warning("%s listed concepts are left out. The first: %s", len(unknown), unknown[0])
     return listed
 
 
