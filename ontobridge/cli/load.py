@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 @click.option(
     "-a", "--annotations", type=FILE, multiple=True, help="Annotation file. May be repeated."
 )
-@click.option("--object-column", metavar="COLUMN", help="Name or number of the objects' column.")
-@click.option("--concept-column", metavar="COLUMN", help="Name or number of the concepts' column.")
-@click.option("--separator", help="Split cells that hold several concepts at this text.")
+@click.option("--object-column", metavar="NAME", help="The column of objects.")
+@click.option("--concept-column", metavar="NAME", help="The column of concepts.")
+@click.option("--separator", metavar="TEXT", help="What separates several concepts in a cell.")
 @taxonomy_options
 @store_options
 def load(store: "Store", name: str, taxonomy: Path, **options: Any) -> None:

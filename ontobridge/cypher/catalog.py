@@ -89,7 +89,8 @@ def unchanged(database: Database, *entries: Entry) -> Iterator[None]:
     yield
     now = Catalog(database).entries
     for entry in entries:
-        if now.get(entry["name"]) != entry:
+        current = now.get(entry["name"], {})
+        if any(current.get(mark) != entry.get(mark) for mark in ("generation", "revision")):
             raise OntobridgeError(
                 f"{entry['name']!r} was replaced or dropped while it was being read",
                 fix="Try again.",

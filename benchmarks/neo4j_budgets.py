@@ -1,0 +1,90 @@
+"""Whole commands on a new private server, against budgets scaled to this machine."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.harness import GO_HPO, ONTOBRIDGE, SHARED, need_shared_data, print_table, run
+
+SCRIPT_SECONDS = 13  # The budgets are for a machine on which the scripted pipeline takes this long.
+EC_GO = SHARED / "data" / "ec-go"
+GO, HP, GENE_FUNCTIONS, GENE_PHENOTYPES = GO_HPO
+LOAD_GO = "load", "go", GO, "-a", GENE_FUNCTIONS
+LOAD_HP = "load", "hp", HP, "-a", GENE_PHENOTYPES
+MINE = "mine", "--db", "go", "hp", "--measure", "jaccard-dif"
+
+
+class Bench:
+    def __init__(self, home, scale):
+        self.home, self.scale, self.rows = Path(home), scale, []
+
+    def command(self, *arguments):
+        unset = {f"NEO4J_{name}": "" for name in ("URI", "USERNAME", "PASSWORD", "DATABASE")}
+        return run([*ONTOBRIDGE, *arguments], unset | {"ONTOBRIDGE_HOME": str(self.home)})
+
+    def record(self, job, measured, budget):
+        print(f"{job}: {measured:.1f}", file=sys.stderr)
+        self.rows.append(
+            {"job": job, "measured": measured, "budget": budget, "ratio": measured / budget}
+        )
+
+    def time(self, job, budget, *commands):
+        """Returns the output of the last command."""
+        usages = [self.command(*arguments) for arguments in commands]
+        self.record(f"{job} (s)", sum(usage.seconds for usage in usages), budget * self.scale)
+        return usages[-1].stdout
+
+
+def quick_jobs(bench):
+    bench.time("load GO and HPO", 26, LOAD_GO, LOAD_HP)
+    top = bench.time("mine and save 1,000", 6.5, (*MINE, "--top", 1000, "--save", "top"))
+    bench.time("mine and save 100,000", 12, (*MINE, "--top", 100_000, "--save", "many"))
+    bench.command("db", "drop", "many")
+    for side in ("left", "right"):
+        annotations = EC_GO / f"{side}-annotations.tsv.gz"
+        bench.command("load", side, EC_GO / f"{side}.tsv.gz", "-a", annotations)
+    ec_go = "mine", "--db", "left", "right"
+    counted = bench.time("--counts cypher on ec-go", 4, (*ec_go, "--counts", "cypher"))
+    assert counted == bench.command(*ec_go).stdout, "Cypher and the engine disagree on ec-go"
+    return top
+
+
+def slow_jobs(bench, top):
+    in_cypher = *MINE, "--top", 1000, "--counts", "cypher"
+    counted = bench.time("--counts cypher on go-hpo", 450, in_cypher)
+    assert counted == top, "Cypher and the engine disagree on go-hpo"
+    for arguments in (LOAD_GO, LOAD_HP) * 5:
+        bench.command(*arguments)
+    bench.command("db", "stop")
+    size = sum(file.stat().st_size for file in bench.home.rglob("*") if file.is_file())
+    bench.record("data folder after ten reloads (MB)", size / 1e6, 400)
+    bench.command("db", "start")
+    bench.time("mine and save 1,000,000", 120, (*MINE, "--top", 1_000_000, "--save", "many"))
+    bench.command("db", "drop", "many")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--slow", action="store_true", help="Add the jobs that take minutes.")
+    slow = parser.parse_args().slow
+    need_shared_data()
+    script = run([sys.executable, "-m", "benchmarks.scripted_pipeline"]).seconds
+    print(f"The scripted pipeline takes {script:.1f} s here.")
+    with tempfile.TemporaryDirectory() as home:
+        bench = Bench(home, script / SCRIPT_SECONDS)
+        # Compile the kernels first, which only the first run after an install does.
+        bench.command("demo", "--no-server")
+        try:
+            bench.command("db", "start")
+            top = quick_jobs(bench)
+            if slow:
+                slow_jobs(bench, top)
+            bench.time("db drop of GO", 10, ("db", "drop", "go"))
+        finally:
+            bench.command("db", "stop")
+    print_table(bench.rows)
+
+
+if __name__ == "__main__":
+    main()

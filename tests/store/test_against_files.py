@@ -1,0 +1,43 @@
+"""Mining from the graph gives exactly what mining the files gives."""
+
+import pandas as pd
+import pytest
+
+import ontobridge
+from ontobridge import example
+
+pytestmark = pytest.mark.neo4j
+
+
+def test_the_example_under_roots_and_filters(store, own):
+    store.load(own, example.TAXONOMY, example.ANNOTATIONS)
+    files = example.TAXONOMY, example.TAXONOMY, example.ANNOTATIONS, example.ANNOTATIONS
+    options = {
+        "left_root": example.FUNCTION,
+        "right_root": example.COMPONENT,
+        "left_evidence": ["IDA", "IMP"],
+        "right_evidence": ["-IEA"],
+        "right_qualifiers": ["located_in"],
+        "top": 300,
+    }
+    expected = ontobridge.mine(*files, **options)
+    assert len(expected) == 300
+    for counts in ("engine", "cypher"):
+        found = ontobridge.mine(own, own, store=store, counts=counts, save=own + "run", **options)
+        pd.testing.assert_frame_equal(found, expected, check_exact=True)
+    pd.testing.assert_frame_equal(store.rules(own + "run"), expected, check_exact=True)
+    store.drop(own)
+
+
+def test_cypher_and_engine_agree_on_ec_go(store, own, shared):
+    folder, sides = shared / "data/ec-go", ("left", "right")
+    taxonomies = [folder / f"{side}.tsv.gz" for side in sides]
+    annotations = [folder / f"{side}-annotations.tsv.gz" for side in sides]
+    for side, *files in zip(sides, taxonomies, annotations, strict=True):
+        store.load(own + side, *files)
+    expected = ontobridge.mine(*taxonomies, *annotations, top=None)
+    for counts in ("engine", "cypher"):
+        found = ontobridge.mine(own + "left", own + "right", store=store, counts=counts, top=None)
+        pd.testing.assert_frame_equal(found, expected, check_exact=True)
+    for side in sides:
+        store.drop(own + side)
