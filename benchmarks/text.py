@@ -144,7 +144,7 @@ def speed(options):
             path.write_text(f"It is {nouns}; and other things, such as another tool, too.")
         for name, corpus in corpora.items():
             usage = run([*ONTOBRIDGE, "learn", "hearst", corpus, "-o", Path(folder, "out.tsv")])
-            rows.append({"learn hearst": name, "seconds": usage.seconds, "MB": usage.peak_mb})
+            rows.append({"learn hearst": name, "seconds": usage.seconds})
     print_table(rows)
 
 

@@ -42,6 +42,7 @@ CELLS = replace(
         ("The A cells grow.", "a"),
         ("Cells of Cajal and spermatogonia.", "cajal gonium"),
         ("β-cells and muscle fibres.", "beta fiber"),
+        ("Stray accents ¨ and \u0301 before a T cell", "t"),
         ("A dairy farm.", "farm"),
         ("Cut the muscle; fiber remains.", ""),
         ("Natural killer (NK) cells.", "nk"),

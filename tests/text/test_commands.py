@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import ontobridge
 from ontobridge.api.text_extra import MODULES
 
 GLOSSARY = "term,definition\nbird,an animal\nowl,a bird of prey\nwren,a small bird\n"
@@ -36,6 +37,18 @@ def test_from_text_to_a_rule_and_its_sentences(cli, folder):
     task = ["birds.tsv", "times.tsv", "-a", "a.tsv", "-b", "b.tsv"]
     assert "owl\towl\tnight" in cli("mine", *task, "--measure", "jaccard").stdout
     assert "Owls hunt at night." in cli("explain", *task, "owl", "night").stdout
+
+
+@pytest.mark.neo4j
+def test_both_results_go_into_neo4j(folder, neo4j_server):
+    birds = ontobridge.learn("auto", "glossary.csv")
+    login = {"username": neo4j_server.username, "password": neo4j_server.password}
+    with ontobridge.connect(neo4j_server.uri, **login) as store:
+        store.load("learned_birds", birds, ontobridge.annotate("notes.txt", birds))
+        taxonomy, annotations = store.taxonomy("learned_birds"), store.annotations("learned_birds")
+        store.drop("learned_birds")
+    assert taxonomy.edges() == [("owl", "bird"), ("wren", "bird")]
+    assert "Wrens sing all day." in annotations.object_labels.to_pylist()
 
 
 def test_finding_nothing_gives_a_header_and_a_warning(cli, folder):

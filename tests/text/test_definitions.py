@@ -17,6 +17,12 @@ from tests.text.tables import dictionary, edges, export, texts
         ("a trade name for a plastic", "plastic"),
         ("(nautical) a rope (usually thin) used for hoisting", "rope"),
         ("<networking> A {protocol} for mail. It is old.", "protocol"),
+        ("1. <law> /gaj'it/ or /gad/ (From Fr. Gage) In law, a pledge of land.", "pledge"),
+        ("a character set predating others", "character set"),
+        ("a prime number of a special form", "number"),
+        ("any of a number of fast ships", "ship"),
+        ("{Acme}'s term for a link", "link"),
+        pytest.param("a box, " + "widget " * 10_000, "box", id="a long run of nouns"),
         ("a light, strong and cheap alloy; used in aircraft", "alloy"),
         ("a hut or cabin in the hills", "hut|cabin"),
         ("a steel or copper pipe", "copper pipe"),
@@ -46,6 +52,13 @@ def test_a_genus_is_the_longest_headword_by_any_of_its_names():
         ("lute", "stringed instrument"),
         ("harp", "stringed instrument"),
     }
+
+
+def test_an_acronym_is_not_the_word_that_it_spells():
+    entries = {"METAL": "a language", "tin": "a soft metal", "dialect": "a kind of METAL"}
+    assert edges(learn("auto", dictionary(entries))) == {("dialect", "METAL")}
+    old_style = {"MINERAL": "a substance", "TIN": "a soft mineral"}
+    assert edges(learn("auto", dictionary(old_style))) == {("TIN", "MINERAL")}
 
 
 PAGES = {

@@ -149,7 +149,11 @@ def _is_mediawiki(file: InputFile) -> bool:
 
 
 def _is_ontology(file: InputFile) -> bool:
-    if file.suffix == ".xml" and "w3.org/1999/02/22-rdf" not in file.opening:
+    if (
+        file.suffix == ".xml"
+        and file.opening.strip()
+        and "w3.org/1999/02/22-rdf" not in file.opening
+    ):
         fix = "Turn it into a table of id and text."
         raise file.error("this XML is neither a MediaWiki export nor an ontology", fix)
     if file.suffix in (*_TABLES, *_JSON_LINES):

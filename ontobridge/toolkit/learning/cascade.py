@@ -50,10 +50,7 @@ def _statement(document: Document) -> Statement:
 class _Cascade:
     def __init__(self, headwords: Headwords, found: list[Statement]) -> None:
         self.labels, self.index = headwords.labels, headwords.index
-        self.entries = [
-            _Entry(each, self.index.mentions([word.text for word in each.definition.words]))
-            for each in found
-        ]
+        self.entries = [_Entry(each, headwords.mentions(each.definition.words)) for each in found]
         self.forest = Forest()
         self.chosen: dict[int, Edge] = {}
 

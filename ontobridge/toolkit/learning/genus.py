@@ -19,14 +19,19 @@ LONGEST_DEFINITION = 120  # tokens
 EMPTY_HEADS = word_set("""
     one any kind class manner family race piece group complex type style pair either each all
     some several sort variety form species breed subtype subclass subset category version
-    variant example instance member number series genus name term word""")
+    variant example instance member series genus name term word""")
 _NAMING_HEADS = frozenset({"name", "term", "word"})  # these also take "for"
 _COPULAS = frozenset({"is", "are", "was", "were"})
 _ASIDE = re.compile(
-    r"\([^()]*\)|\[[^\[\]]*\]|^\s*(?:\d+\.\s\s*)?<[^<>]*>"
-    r"|[{}\"“”`]|(?<!\w)'|(?<!s)'(?!\w)"
+    r"\([^()]*\)|\[[^\[\]]*\]"
+    r"|[{}\"“”`]|(?<!\w)'(?!s\b)|(?<!s)'(?!\w)"
     r"|(?<=\w)-(?=[ ,])"  # as in "two- or three-masted"
 )
+# What a dictionary prints before a definition: a sense's number, <field>, /sound/ and (notes).
+_PREAMBLE = re.compile(
+    r"(?:\s*(?:\d+[.)]\s|<[^<>]*>|/[^/\n]+/(?: or(?= /))?|\([^()]*\)|\[[^\[\]]*\]))*"
+)
+_FIELD = re.compile(r"\s*[Ii]n [^,;.]{1,60},")  # as in "In law, a summary of"
 
 # A word is one letter here: Determiner, adJective, Noun, past Participle, Gerund, adveRb,
 # Conjunction, poSsessive, # for a number, and x for whatever ends a phrase.
@@ -39,7 +44,7 @@ _LETTERS = (
 _MODIFIERS = "(?:[JPGR#]|[C,](?=[JPRC]))*"
 _PHRASE = re.compile(f"[DJPGR#C,]*N(?:N|(?:[SJP#]|R+[JP]){_MODIFIERS}N)*")
 _PHRASE_WITHOUT_NOUN = re.compile("[DJPGR#]*[DJG#]")
-_NEXT_CONJUNCT = re.compile(",?C(?=D?[JPR#]*N)|,(?=(?:D?[JP#]*N+,?){1,5}C)")
+_NEXT_CONJUNCT = re.compile(",?C(?=D?[JPR#]*N)|,(?=(?:D?[JP#]*+N++,?){1,5}C)")
 
 
 class Definition(NamedTuple):
@@ -48,15 +53,21 @@ class Definition(NamedTuple):
 
 
 def without_asides(text: str) -> str:
-    """Drop brackets with what they hold, a leading <field> and quotation marks."""
+    """Drop brackets with what they hold, and quotation marks."""
     for _ in range(3):  # brackets nest
         text = _ASIDE.sub(" ", text)
     return text
 
 
+def without_preamble(gloss: str) -> str:
+    return _PREAMBLE.sub("", gloss, count=1)
+
+
 def read_gloss(gloss: str) -> Definition:
     """Read a dictionary's definition, such as "any of various small boats with oars"."""
-    return read_phrase(tag(tokens(without_asides(gloss))[:LONGEST_DEFINITION]))
+    text = without_asides(gloss)
+    start = field.end() if (field := _FIELD.match(text)) else 0
+    return read_phrase(tag(tokens(text[start:])[:LONGEST_DEFINITION]))
 
 
 def split_at_copula(sentence: str) -> tuple[list[Word], list[Word]]:
@@ -97,11 +108,13 @@ def _heads(words: list[Word], phrases: list[slice]) -> list[slice]:
 
 
 def _letter(words: list[Word], place: int) -> str:
-    text, tag = words[place]
+    text, tag, _ = words[place]
+    after = words[place + 1] if place + 1 < len(words) else Word("", "")
     if tag in ("VB", "VBP", "VBN", "VBD") and "NOUN" in word_classes(text):
         # A definition has no main verb: "fruit drink" is a noun, but "meat cut from" is not.
         follows_noun = place > 0 and words[place - 1].tag in NOUNS
-        if not (follows_noun and is_past_participle(text)):
+        ends_phrase = after.text == "of" or after.tag in ("", "SYM", "VBG", "WDT")
+        if ends_phrase or not (follows_noun and is_past_participle(text)):
             return "N"
     if tag == "NN" and "ADJ" in word_classes(text) and _opens_adjectives(words, place):
         return "J"
@@ -143,6 +156,8 @@ def _conjuncts(shape: str, start: int) -> list[slice]:
 
 
 def _has_empty_head(phrase: list[Word]) -> bool:
+    if [word.text for word in phrase[-2:]] == ["a", "number"]:
+        return True
     return singular(phrase[-1].text) in EMPTY_HEADS or phrase[-1].tag in ("JJS", "JJR", "CD")
 
 

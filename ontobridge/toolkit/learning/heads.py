@@ -38,7 +38,7 @@ def learn_by_heads(documents: Iterable[Document], scope: str) -> Learned:
             subject = headwords.concept(statement.subject)
             statement = statement._replace(subject=subject)
         words, phrases = statement.definition
-        mentions = headwords.index.mentions([word.text for word in words])
+        mentions = headwords.mentions(words)
         for phrase in phrases:
             named = genus_headwords(statement.subject, phrase, mentions)
             edges.append(statement.edge(next(named, None) or head_term(words[phrase]), "head"))
@@ -63,7 +63,8 @@ def head_term(phrase: list[Word]) -> str:
 
 def statements(document: Document, scope: str) -> Iterator[Statement]:
     first_only = document.is_gloss or scope == "first-sentence"
-    for sentence in islice(sentences(document.text), 1 if first_only else None):
+    text = genus.without_preamble(document.text) if document.is_gloss else document.text
+    for sentence in islice(sentences(text), 1 if first_only else None):
         subject, predicate = genus.split_at_copula(sentence)
         if document.is_gloss and not _ends_with_title(subject, document):
             yield Statement(concept_of(document), genus.read_gloss(sentence), document.id, sentence)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ontobridge.toolkit.learning.documents import Document
-from ontobridge.toolkit.learning.names import Name, NameIndex
+from ontobridge.toolkit.learning.names import Mention, Name, NameIndex, in_capitals
+from ontobridge.toolkit.learning.tagging import Word
 
 
 def concept_of(document: Document) -> str:
@@ -29,7 +30,12 @@ class Headwords:
 
     @cached_property
     def index(self) -> NameIndex:
-        return NameIndex(self._names)
+        return NameIndex(self._names, keep_acronyms=not in_capitals(self._names))
+
+    def mentions(self, words: list[Word]) -> list[Mention]:
+        """The mentions of headwords. The article in "a language" is no part of "A-language"."""
+        found = self.index.mentions([word.written for word in words])
+        return [mention for mention in found if words[mention.start].text not in ("a", "an")]
 
     def concept(self, term: str) -> str:
         """The headword that has this term as its name or synonym, or else the term."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ontobridge.toolkit.learning.abbreviations import Definitions, abbreviated
-from ontobridge.toolkit.learning.names import Name, NameIndex, longest
+from ontobridge.toolkit.learning.names import Name, NameIndex, in_capitals, longest
 from ontobridge.toolkit.learning.words import tokens
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -26,12 +26,9 @@ def concept_names(taxonomy: Taxonomy) -> Iterator[Name]:
 class Matcher:
     def __init__(self, taxonomy: Taxonomy, definitions: Definitions) -> None:
         names = list(concept_names(taxonomy))
-        # Where long labels are in capitals too, capitals do not mark an acronym.
-        long = [name.text for name in names if len(name.text) > 6 and not name.is_synonym]
-        shouting = 2 * sum(map(str.isupper, long)) > len(long)
-        if not shouting:
+        if keep_acronyms := not in_capitals(names):
             names += list(abbreviated(names, definitions))
-        self._index = NameIndex(names, keep_acronyms=not shouting)
+        self._index = NameIndex(names, keep_acronyms=keep_acronyms)
 
     def __call__(self, texts: list[str]) -> list[list[str]]:
         """The concepts of each text, in the order of their first mention."""

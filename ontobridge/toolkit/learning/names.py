@@ -10,6 +10,7 @@ import ahocorasick
 from ontobridge.toolkit.learning.words import CACHED_WORDS, fold, plurals, singular, tokens
 
 _DASH = re.compile("[-‐‑–_]")
+_WORDS_IN_CAPITALS = re.compile(r"\b[A-Z]{7,}\b|[A-Z]{3} [A-Z]{3}")
 _PREPOSITIONS = frozenset({"of", "in", "with", "for", "to", "from", "by", "on"})
 
 
@@ -31,6 +32,9 @@ class _Claim(NamedTuple):
     rank: tuple[bool, bool]  # (inflected, a synonym)
     concept: str
     acronyms: tuple[tuple[int, str], ...]  # the words whose case matters, by place
+
+    def fits(self, words: list[str]) -> bool:
+        return all(words[place] in (acronym, acronym + "s") for place, acronym in self.acronyms)
 
 
 @lru_cache(CACHED_WORDS)
@@ -62,6 +66,14 @@ def _inflections(words: list[str]) -> Iterator[list[str]]:
             yield [*words[:head], form, *words[head + 1 :]]
 
 
+def in_capitals(names: Sequence[Name]) -> bool:
+    """Whether plain words are often written in capitals, so that these mark no acronym."""
+    labels = [name.text for name in names if not name.is_synonym]
+    return 4 * sum(
+        bool(_WORDS_IN_CAPITALS.search(label)) for label in labels if label.isupper()
+    ) > len(labels)
+
+
 class NameIndex:
     """Matches whole words in either number. Hyphens count as spaces."""
 
@@ -88,9 +100,9 @@ class NameIndex:
         return len(self._automaton)
 
     def named(self, text: str) -> tuple[str, ...]:
-        """The concepts that have this very name."""
+        """The concepts that have this very name, in any case."""
         words = [part for token in tokens(text) for part in _parts(token)]
-        return _winners(self._automaton.get(_key(words), (0, []))[1], words)
+        return _winners(self._automaton.get(_key(words), (0, []))[1])
 
     def mentions(self, sentence: Sequence[str]) -> list[Mention]:
         """Every mention, overlapping ones included: leftmost first, then longest first."""
@@ -103,18 +115,14 @@ class NameIndex:
         found, counted, end = [], 1, 0
         for last, (length, claims) in hits:
             end, counted = end + text.count(" ", counted, last + 1), last + 1
-            if concepts := _winners(claims, words[end - length : end]):
+            written = words[end - length : end]
+            if concepts := _winners([claim for claim in claims if claim.fits(written)]):
                 found.append((end - length, -end, concepts))
         return [Mention(owners[at], owners[-end - 1] + 1, ids) for at, end, ids in sorted(found)]
 
 
-def _winners(claims: list[_Claim], words: list[str]) -> tuple[str, ...]:
-    valid = [
-        claim
-        for claim in claims
-        if all(words[place] in (acronym, acronym + "s") for place, acronym in claim.acronyms)
-    ]
-    return tuple(dict.fromkeys(claim.concept for claim in valid if claim.rank == valid[0].rank))
+def _winners(claims: list[_Claim]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(claim.concept for claim in claims if claim.rank == claims[0].rank))
 
 
 def longest(mentions: list[Mention]) -> list[Mention]:

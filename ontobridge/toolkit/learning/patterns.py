@@ -96,7 +96,7 @@ class Pattern:
         return OntobridgeError(f"the pattern {self.text!r} {cause}", fix=fix)
 
     def matches(self, sentence: list[Word]) -> Iterator[Match]:
-        lines = "".join([f"{text} {tag}\n" for text, tag in sentence]).encode()
+        lines = "".join([f"{word.text} {word.tag}\n" for word in sentence]).encode()
         for found in self._regex.finditer(lines):
             spans = [found.span(group) for group in range(1, self._regex.groups + 1)]
             start, end = spans.pop(self._hypernym - 1)

@@ -25,6 +25,7 @@ _ADJECTIVE_ENDINGS = ("able", "ible", "al", "ful", "ish", "ive", "less", "ic", "
 class Word(NamedTuple):
     text: str  # in lower case
     tag: str
+    written: str = ""  # in its own case
 
 
 @cache
@@ -74,7 +75,7 @@ def tag(tokens: list[str]) -> list[Word]:
     words = [Word("", "")]
     for place, token in enumerate(tokens):
         word = Word(token.lower(), tags[place])
-        words.append(Word(word.text, _in_context(words[-1], word, tags[place + 1])))
+        words.append(Word(word.text, _in_context(words[-1], word, tags[place + 1]), token))
     return words[1:]
 
 

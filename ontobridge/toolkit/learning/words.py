@@ -32,8 +32,8 @@ def tokens(text: str) -> list[str]:
 def fold(word: str) -> str:
     """One key for a word in any case, with or without accents: α as alpha, fibre as fiber."""
     letters = unicodedata.normalize("NFKD", word.casefold())
-    if not letters.isascii():
-        letters = "".join(map(_plain, letters))
+    if not word.isascii():
+        letters = "".join(map(_plain, letters)).replace(" ", "") or word
     return _BRITISH.sub(lambda match: _AMERICAN[match[0]], letters)
 
 
