@@ -86,5 +86,5 @@ def _within(concepts: list[str], counts: list[int], side: Side) -> tuple[Ints, I
 def _batches(n_a: Ints, n_b: Ints) -> list[Ints]:
     """Frequent antecedents go together: they share objects, whose ancestors are found once."""
     antecedents = np.argsort(-n_a, kind="stable")[: np.count_nonzero(n_a)]
-    size = max(1, MOST_PAIRS_AT_ONCE // max(1, np.count_nonzero(n_b)))
+    size = max(1, MOST_PAIRS_AT_ONCE // max(1, int(np.count_nonzero(n_b))))
     return [antecedents[start : start + size] for start in range(0, len(antecedents), size)]

@@ -43,7 +43,7 @@ def stage_run(
     """Returns the entry to switch on."""
     left, right = sides
     options = {**provenance.get("options", {}), "left": left["name"], "right": right["name"]}
-    run = new_entry(writer, "Run", name) | {
+    run: Entry = new_entry(writer, "Run", name) | {
         "left": left["name"],
         "right": right["name"],
         "measure": options.get("measure"),

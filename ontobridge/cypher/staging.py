@@ -16,7 +16,7 @@ from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.progress import step
 from ontobridge.toolkit.taxonomy import Taxonomy
 
-ROWS_AT_ONCE = 10_000
+ROWS_AT_ONCE = 20_000
 
 # Browser captions a node by `label`, so the id stands in for a missing one.
 CONCEPTS = """

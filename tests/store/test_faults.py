@@ -1,6 +1,7 @@
 """Writes are all or nothing, whatever dies and whoever else writes."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -103,12 +104,12 @@ class Death(BaseException):
 
 
 @contextmanager
-def dying_after(queries):
-    """Let this many queries through, and no other. Yields a list that tells of the death."""
+def dying_after(writes):
+    """Let this many writes through, then no query. Yields a list that tells of the death."""
     stream, sent, died = Database.stream, count(), []
 
     def mortal(database, query, **parameters):
-        if next(sent) >= queries:
+        if died or (re.search("CREATE|SET|REMOVE|DELETE", query) and next(sent) >= writes):
             died.append(query)
             raise Death
         return stream(database, query, **parameters)
@@ -132,10 +133,10 @@ def test_death_at_any_point_leaves_the_old_or_the_new(store, cypher, own, job, i
     change()
     new = contents(store, own), traces(cypher, own)
     outcomes = [new]
-    for queries in count():
+    for writes in count():
         if outcomes[-1] == new:
             load_zoo(store, own)
-        with dying_after(queries) as died:
+        with dying_after(writes) as died:
             change()
         seen = contents(store, own)
         with writer.writing(store._graph.database):

@@ -13,7 +13,9 @@ CALL (given, generation, object) {
       any(tag IN split(coalesce(annotation.evidence, ''), '|') WHERE tag IN given.evidence))
     AND (given.qualifiers IS NULL OR
       any(tag IN split(coalesce(annotation.qualifiers, ''), '|') WHERE tag IN given.qualifiers))
-  MATCH (annotated)-[:IS_A*0.. {ontobridge: CASE WHEN NOT given.direct THEN generation END}]->(concept)
+  // No edge has a null generation, so with `direct` the path has no steps.
+  WITH annotated, CASE WHEN NOT given.direct THEN generation END AS edges
+  MATCH (annotated)-[:IS_A*0.. {ontobridge: edges}]->(concept)
   RETURN DISTINCT concept
 }
 WITH concept, count(*) AS objects

@@ -18,7 +18,8 @@ WITH generation, use[0] AS pair,
   collect(CASE use[1] WHEN 1 THEN line END)[0] AS b
 WHERE a IS NOT NULL AND b IS NOT NULL
 // A common ancestor is least unless it is the parent of another.
-WITH generation, pair, a, b, [i IN range(0, size(a.nodes) - 1) WHERE a.nodes[i] IN b.nodes] AS common
+WITH generation, pair, a, b,
+  [i IN range(0, size(a.nodes) - 1) WHERE a.nodes[i] IN b.nodes] AS common
 WITH generation, pair, [
   i IN common WHERE none(j IN common WHERE a.nodes[i] IN a.parents[j]) |
   [a.nodes[i], a.up[i], b.up[[j IN range(0, size(b.nodes) - 1) WHERE b.nodes[j] = a.nodes[i]][0]]]
