@@ -1,0 +1,3 @@
+"""Reports: one HTML file that works offline, for rules, a benchmark or a comparison."""
+
+REPORT = ".html"

@@ -1,0 +1,65 @@
+"""The report of a benchmark."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from ontobridge.exports.report.charts import Axis, Chart, Line
+from ontobridge.exports.report.page import side_name, write_page
+from ontobridge.toolkit.evaluation.truth import TruthSummary
+from ontobridge.toolkit.mining.measures import MEASURES
+from ontobridge.toolkit.sparse import Ints
+
+POINTS_IN_A_CURVE = 250
+
+
+class Benchmark(Protocol):
+    k: int
+    rules: int
+    objects: int
+    truth: TruthSummary
+    methods: pd.DataFrame
+    curves: pd.DataFrame
+    provenance: dict[str, Any]
+
+
+def write_report(result: Benchmark, path: Path) -> None:
+    methods = result.methods.assign(featured=~result.methods["kind"].duplicated())
+    options = result.provenance["options"]
+    write_page(
+        "benchmark.html",
+        path,
+        result.provenance,
+        result=result,
+        names=[side_name(options, side) for side in ("left", "right")],
+        methods=methods.to_dict("records"),
+        measures=MEASURES,
+        head=_chart(result, min(2 * result.k, result.rules), logarithmic=False),
+        whole=_chart(result, result.rules, logarithmic=True),
+    )
+
+
+def _chart(result: Benchmark, last: int, *, logarithmic: bool) -> Markup:
+    last = max(last, 2)
+    first, spaced = (1, np.geomspace) if logarithmic else (0, np.linspace)
+    points = [*spaced(first, last, POINTS_IN_A_CURVE), result.k, result.truth.scored]
+    ranks = np.unique(np.round(points).clip(max=last).astype(int))
+    highest = max(min(result.truth.scored, last), 1)
+    lines = [Line("ideal", ranks, ranks.clip(max=highest)), *_curves(result, ranks)]
+    if result.k <= last:
+        lines.append(Line("cut", [result.k] * 2, [0, highest]))
+    return Chart(
+        f"True rules among the first {last:,} rules of each method. The table has the figures.",
+        Axis("Rank" + ", on a log scale" * logarithmic, first, last, logarithmic),
+        Axis("True rules found", 0, highest),
+    ).draw(lines)
+
+
+def _curves(result: Benchmark, ranks: Ints) -> Iterator[Line]:
+    for number, method in enumerate(result.methods["method"]):
+        true_ranks = result.curves.loc[result.curves["method"] == method, "rank"].to_numpy()
+        yield Line(f"curve method-{number}", ranks, true_ranks.searchsorted(ranks, "right"))

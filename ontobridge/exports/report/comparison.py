@@ -1,0 +1,65 @@
+"""The report of learned hierarchies against a reference."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import pandas as pd
+from markupsafe import Markup
+
+from ontobridge.exports.report.charts import Axis, Chart, Line
+from ontobridge.exports.report.page import write_page
+from ontobridge.toolkit.evaluation.taxonomic import RECOMMENDED
+
+
+class Comparison(Protocol):
+    reference: str
+    scores: pd.DataFrame
+    control: dict[str, float]
+    structure: pd.DataFrame
+    worst: pd.DataFrame | None
+    sweep: pd.DataFrame | None
+    provenance: dict[str, Any]
+
+
+class Sweep(NamedTuple):
+    hierarchy: str
+    chart: Markup
+    series: dict[str, str]  # column -> its name in the legend
+    rows: list[dict[str, Any]]
+
+
+def write_report(result: Comparison, path: Path) -> None:
+    measures = [key.removeprefix("TP_") for key in result.scores if key.startswith("TP_")]
+    write_page(
+        "comparison.html",
+        path,
+        result.provenance,
+        reference=result.reference,
+        scores=result.scores.to_dict("records"),
+        control=result.control,
+        recommended=[name for name in RECOMMENDED if name in measures],
+        others=[name for name in measures if name not in RECOMMENDED],
+        structure=result.structure.to_dict("records"),
+        sweeps=[] if result.sweep is None else list(_sweeps(result.sweep, measures[:1])),
+        worst=None if result.worst is None else result.worst.to_dict("records"),
+    )
+
+
+def _sweeps(sweep: pd.DataFrame, measures: list[str]) -> Iterator[Sweep]:
+    series = {"edge_f1": "Edge F1", "edge_precision": "Edge precision"}
+    series["edge_recall"] = "Edge recall"
+    for name in measures:
+        series |= {f"TF'_{name}": f"F′ of {name}", f"TF_{name}": f"F of {name}"}
+    for hierarchy, rows in sweep.groupby("hierarchy", sort=False):
+        if len(rows.drop(columns="threshold").drop_duplicates()) == 1:
+            continue  # It has no confidences.
+        chart = Chart(
+            f"Scores of {hierarchy} by threshold. The table that follows has the figures.",
+            Axis("Least confidence of an edge", 0, 1),
+            Axis("Score, in percent", 0, 100),
+        ).draw(
+            Line(f"curve colour-{number}", rows["threshold"], 100 * rows[column])
+            for number, column in enumerate(series)
+        )
+        yield Sweep(hierarchy, chart, series, rows.to_dict("records"))
