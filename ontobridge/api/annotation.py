@@ -7,6 +7,7 @@ from typing import Any, TypedDict, Unpack
 import pandas as pd
 
 from ontobridge.api import reading
+from ontobridge.api.options import is_given, refuse_unknown
 from ontobridge.api.text_extra import require_text_extra
 from ontobridge.exports.tables import TABLE_WRITERS, extension, write_table
 from ontobridge.loaders.corpora.corpus import Corpus, CorpusSource
@@ -27,8 +28,8 @@ class AnnotateOptions(TypedDict, total=False):
     unit: str | None
     abbreviations: bool
     train: Texts | None
-    train_annotations: reading.AnnotationSource | Iterable[reading.AnnotationSource] | None
-    seeds: Sequence[str]
+    train_annotations: reading.AnnotationSources | None
+    seed_articles: Sequence[str]
     scheduler: str | None
     relations: Sequence[str]
     language: str
@@ -53,7 +54,7 @@ def annotate(
         train, train_annotations: texts that are filed under the taxonomy, and where. A classifier
             then takes the place of the search for names, and `attrs["micro_f1"]` has its
             cross-validated score.
-        seeds: cut a MediaWiki export down to these articles and their link neighbours.
+        seed_articles: cut a MediaWiki export down to these articles and their link neighbours.
         scheduler: the address of a Dask cluster to run on.
         relations, language, encoding: as for `read_taxonomy`.
 
@@ -79,17 +80,21 @@ def annotation_batches(
     require_text_extra("annotate")
     unit = _checked_unit(options)
     language, encoding = options.get("language", "en"), options.get("encoding", "utf-8")
-    relations, seeds = options.get("relations", ()), options.get("seeds", ())
-    documents = Corpus(corpus, seeds=seeds, language=language, encoding=encoding)
+    relations, seeds = options.get("relations", ()), options.get("seed_articles", ())
+    documents = Corpus(corpus, seed_articles=seeds, language=language, encoding=encoding)
     concepts = reading.read_hierarchy(
         taxonomy, relations=relations, language=language, encoding=encoding, with_text=True
     )
     reports, scores = [concepts.report], {}
-    if _is_given(options.get("train")):
+    if is_given(options.get("train")):
         annotator, scores["micro_f1"] = _trained(concepts, unit, options, reports)
     else:
         annotator = _matching(concepts, unit, options, documents)
-    chosen: dict[str, Any] = {"unit": unit, "seeds": list(seeds), "relations": list(relations)}
+    chosen: dict[str, Any] = {
+        "unit": unit,
+        "seed_articles": list(seeds),
+        "relations": list(relations),
+    }
     chosen |= {"abbreviations": options.get("abbreviations", True) and not scores}
     total = LoadReport("Annotated", read=dict.fromkeys([f"{unit}s", "annotations"], 0))
 
@@ -108,15 +113,10 @@ def annotation_batches(
     yield batch([])
 
 
-def _is_given(source: Any) -> bool:
-    return source is not None and not (isinstance(source, list | tuple) and not source)
-
-
 def _checked_unit(options: AnnotateOptions) -> str:
-    if unknown := options.keys() - AnnotateOptions.__annotations__.keys():
-        raise TypeError(f"annotate() has no option {min(unknown)!r}")
-    training = _is_given(options.get("train"))
-    if training != _is_given(options.get("train_annotations")):
+    refuse_unknown(options, AnnotateOptions.__annotations__)
+    training = is_given(options.get("train"))
+    if training != is_given(options.get("train_annotations")):
         fix = "Give both --train and --train-annotations."
         raise OntobridgeError("a classifier needs texts and their annotations", fix=fix)
     unit = options.get("unit") or ("document" if training else "sentence")

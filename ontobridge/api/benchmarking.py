@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ontobridge.api.evaluation import link_table
-from ontobridge.api.mining import recorded
+from ontobridge.api.options import recorded
+from ontobridge.api.reading import AnnotationSources, TaxonomySource
 from ontobridge.api.result_files import writer_for
-from ontobridge.api.task import AnnotationSource, TaskOptions, TaxonomySource, load_task
+from ontobridge.api.task import TaskOptions, load_task
 from ontobridge.loaders.files import PathLike
 from ontobridge.loaders.table import Source
 from ontobridge.toolkit.errors import OntobridgeError
@@ -57,8 +58,8 @@ class Benchmark:
 def benchmark(
     left: TaxonomySource,
     right: TaxonomySource,
-    a: AnnotationSource | None = None,
-    b: AnnotationSource | None = None,
+    a: AnnotationSources | None = None,
+    b: AnnotationSources | None = None,
     *,
     truth: Source,
     top: int | None = None,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ontobridge.api import reading
-from ontobridge.api.mining import recorded
+from ontobridge.api.options import recorded
 from ontobridge.api.reading import TaxonomySource
 from ontobridge.api.result_files import writer_for
 from ontobridge.api.stored_hierarchy import StoredRelatives

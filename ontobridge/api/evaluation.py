@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import pandas as pd
 
-from ontobridge.api.mining import recorded
-from ontobridge.api.reading import read_links, read_taxonomy
+from ontobridge.api.options import as_list, for_taxonomies, is_given, recorded, refuse_unknown
+from ontobridge.api.reading import AnnotationSources, TaxonomySource, read_links, read_taxonomy
 from ontobridge.api.stored_hierarchy import rescored
-from ontobridge.api.task import AnnotationSource, TaskOptions, TaxonomySource, as_list, load_task
+from ontobridge.api.task import TaskOptions, load_task
 from ontobridge.loaders.table import Source
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.evaluation.matching import Closest, Links, match
@@ -88,8 +88,8 @@ def evaluate(
     *,
     left: TaxonomySource | None = None,
     right: TaxonomySource | None = None,
-    a: AnnotationSource | None = None,
-    b: AnnotationSource | None = None,
+    a: AnnotationSources | None = None,
+    b: AnnotationSources | None = None,
     top: int | None = None,
     against: str | None = None,
     store: "Store | None" = None,
@@ -157,16 +157,12 @@ def link_table(source: Source, name: str, known: Numbering, encoding: str) -> Li
     return table
 
 
-def _is_given(option: Any) -> bool:
-    return bool(option) if isinstance(option, list | tuple) else option is not None
-
-
 def _options_of_run(
     store: "Store", run: str, saved: dict[str, Any], given: dict[str, Any]
 ) -> tuple[dict[str, Any], bool]:
     """A run's options beneath the given ones, and whether its sides are annotated."""
     options = {name: saved[name] for name in (*SIDES, *ROOTS, *FILTERS) if name in saved}
-    options |= {name: value for name, value in given.items() if _is_given(value)}
+    options |= {name: value for name, value in given.items() if is_given(value)}
     if isinstance(mapping := options.get("object_map"), str) and mapping == "<DataFrame>":
         cause = "this run was mined with an object map that was not a file"
         raise OntobridgeError(cause, fix="Give the map again.", source=run)
@@ -184,15 +180,11 @@ def _setting(
         fix = "Give --left and --right, or --db to score a saved run."
         raise OntobridgeError("rules are scored within their two taxonomies", fix=fix)
     # A filter without annotations is a mistake, which `load_task` explains.
-    if annotated or any(map(_is_given, (a, b, *map(options.get, FILTERS)))):
+    if annotated or any(map(is_given, (a, b, *map(options.get, FILTERS)))):
         task = load_task(a=a, b=b, store=store, **options)
         return _Setting((task.left, task.right), partial(cooccur, task), list(task.reports))
-    if unknown := options.keys() - {*SIDES, *TaskOptions.__annotations__}:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    names = ("language", "break_cycles", "encoding")
-    reading = {name: options[name] for name in names if name in options}
-    reading["relations"] = as_list(options.get("relations"))
-    read: Callable[[Any], Taxonomy] = store.taxonomy if store else partial(read_taxonomy, **reading)
+    refuse_unknown(options, [*SIDES, *TaskOptions.__annotations__])
+    read = store.taxonomy if store else partial(read_taxonomy, **for_taxonomies(options))
     wholes = [read(options[side]) for side in SIDES]
     left, right = (
         whole.branch(roots) if (roots := as_list(options.get(f"{side}_root"))) else whole

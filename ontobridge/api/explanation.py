@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from ontobridge.api.mining import recorded
-from ontobridge.api.task import AnnotationSource, TaskOptions, TaxonomySource, load_task
+from ontobridge.api.options import recorded
+from ontobridge.api.reading import AnnotationSources, TaxonomySource
+from ontobridge.api.task import TaskOptions, load_task
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.explanation import Explanation, explain_rule
 from ontobridge.toolkit.report import provenance
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 def explain(
     left: TaxonomySource,
     right: TaxonomySource,
-    a: AnnotationSource | None = None,
-    b: AnnotationSource | None = None,
+    a: AnnotationSources | None = None,
+    b: AnnotationSources | None = None,
     *,
     antecedent: str,
     consequent: str,

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ontobridge.api import reading, writing
+from ontobridge.api.options import recorded
 from ontobridge.api.text_extra import require_text_extra
 from ontobridge.exports.tables import TABLE_WRITERS, extension
 from ontobridge.loaders.corpora.corpus import Corpus
@@ -38,7 +39,7 @@ def learn(
         threshold: drop the edges of lower confidence. Default: 0, and 0.9 for "cooccurrence".
         keep_cycles: do not drop the least confident edge of each cycle.
         output: a table, `.obo` or `.ttl` file to write as well.
-        options: `encoding`; for a corpus, `seeds` and `language`; and those of the method:
+        options: `encoding`; for a corpus, `seed_articles` and `language`; and those of the method:
             hearst: `patterns`, a list of numbers to use, negative numbers to leave out, and
                 patterns of your own.
             head: `scope`, for articles: "first-sentence", "title" or "article".
@@ -72,7 +73,7 @@ def learn(
         log.warning("No edge was learned from %s.", inputs[0].source or "the annotations")
     table = learned.table(taxonomy)
     chosen = {"method": method, "threshold": threshold, "keep_cycles": keep_cycles} | options
-    table.attrs = provenance([*inputs, taxonomy.report], chosen)
+    table.attrs = provenance([*inputs, taxonomy.report], recorded(chosen))
     if output is not None:
         writing.write(table if as_table else taxonomy, output)
     return table
@@ -91,7 +92,7 @@ def _from_text(
     method: str, source: Any, report: LoadReport, options: dict[str, Any]
 ) -> tuple[Learned, list[LoadReport]]:
     require_text_extra(f"learn {method}")
-    shared = options.keys() & {"seeds", "language", "encoding"}
+    shared = options.keys() & {"seed_articles", "language", "encoding"}
     corpus = Corpus(source, **{name: options.pop(name) for name in shared})
     if unknown := options.keys() - inspect.signature(_TEXT_METHODS[method]).parameters.keys():
         raise TypeError(f"learn({method!r}) has no option {min(unknown)!r}")

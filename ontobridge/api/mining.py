@@ -5,20 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 from typing import TYPE_CHECKING, Any, Unpack
 
-import numpy as np
 import pandas as pd
 
-from ontobridge.api.reading import read_concepts
-from ontobridge.api.task import (
-    AnnotationSource,
-    File,
-    Names,
-    TaskOptions,
-    TaxonomySource,
-    as_list,
-    load_task,
-)
+from ontobridge.api.options import Names, as_list, recorded
+from ontobridge.api.reading import AnnotationSources, TaxonomySource, read_concepts
+from ontobridge.api.task import TaskOptions, load_task
 from ontobridge.api.writing import check_rules_path, write_rules
+from ontobridge.loaders.files import PathLike
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.frames import rule_frames
 from ontobridge.toolkit.mining.measures import MEASURES
@@ -47,18 +40,18 @@ class MineOptions(TaskOptions, total=False):
     q_values: bool
     collapse: bool
     per_antecedent: int | None
-    antecedents: File | Sequence[str] | None
-    consequents: File | Sequence[str] | None
+    antecedents: PathLike | Sequence[str] | None
+    consequents: PathLike | Sequence[str] | None
     extra_measures: Names
 
 
 def mine(
     left: TaxonomySource,
     right: TaxonomySource,
-    a: AnnotationSource | None = None,
-    b: AnnotationSource | None = None,
+    a: AnnotationSources | None = None,
+    b: AnnotationSources | None = None,
     *,
-    output: File | None = None,
+    output: PathLike | None = None,
     predicate: str | None = None,
     **options: Unpack[MineOptions],
 ) -> pd.DataFrame:
@@ -104,8 +97,8 @@ def mine(
 def mine_batches(
     left: TaxonomySource,
     right: TaxonomySource,
-    a: AnnotationSource | None = None,
-    b: AnnotationSource | None = None,
+    a: AnnotationSources | None = None,
+    b: AnnotationSources | None = None,
     **options: Unpack[MineOptions],
 ) -> Iterator[pd.DataFrame]:
     """Like `mine`, in consecutive DataFrames, for more rules than fit in memory."""
@@ -173,23 +166,3 @@ def _selection(options: dict[str, Any]) -> Selection:
         elif listed is not None:
             chosen[name] = list(listed)
     return Selection(**chosen)
-
-
-def recorded(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that are set and can change a result, as plain JSON values."""
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, os.PathLike):
-            return os.fspath(value)
-        if isinstance(value, np.generic):
-            return value.item()
-        if isinstance(value, list | tuple):
-            return [plain(item) for item in value]
-        return value if isinstance(value, str | int | float) else f"<{type(value).__name__}>"
-
-    settings = {
-        name: plain(value)
-        for name, value in options.items()
-        if value is not None and name not in ("threads", "scheduler", "counts")
-    }
-    return {name: value for name, value in settings.items() if value != [] and value is not False}

@@ -19,6 +19,7 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 
 TaxonomySource: TypeAlias = Source | Taxonomy
 AnnotationSource: TypeAlias = Source | Annotations
+AnnotationSources: TypeAlias = AnnotationSource | Iterable[AnnotationSource]
 
 
 def read_taxonomy(
@@ -59,7 +60,7 @@ def read_hierarchy(
 
 
 def read_annotations(
-    source: AnnotationSource | Iterable[AnnotationSource],
+    source: AnnotationSources,
     *,
     object_column: str | None = None,
     concept_column: str | None = None,

@@ -1,16 +1,25 @@
 """From files or from Neo4j to a counted task."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 import pandas as pd
 import pyarrow as pa
 
-from ontobridge.api.reading import read_annotations, read_mapping, read_objects, read_taxonomy
+from ontobridge.api.options import Names, as_list, for_taxonomies, is_given, refuse_unknown
+from ontobridge.api.reading import (
+    AnnotationSources,
+    TaxonomySource,
+    read_annotations,
+    read_mapping,
+    read_objects,
+    read_taxonomy,
+)
+from ontobridge.loaders.files import PathLike
 from ontobridge.toolkit import progress
 from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.errors import OntobridgeError
@@ -24,13 +33,6 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
     from ontobridge.cypher.scope import Scope
-
-File = str | os.PathLike[str]
-TaxonomySource: TypeAlias = File | pd.DataFrame | Taxonomy
-AnnotationSource: TypeAlias = (
-    File | pd.DataFrame | Annotations | Sequence[File | pd.DataFrame | Annotations]
-)
-Names = str | Sequence[str]
 
 
 class TaskOptions(TypedDict, total=False):
@@ -48,8 +50,8 @@ class TaskOptions(TypedDict, total=False):
     right_concept_column: str | None
     separator: str | None
     objects: Literal["both", "either"]
-    background: File | Sequence[str] | None
-    object_map: File | pd.DataFrame | None
+    background: PathLike | Sequence[str] | None
+    object_map: PathLike | pd.DataFrame | None
     relations: Names
     language: str
     break_cycles: bool
@@ -88,21 +90,17 @@ class _Side:
         return kept.leave_out(outside, "rows outside the chosen roots").resolve(self.mined)
 
 
-def as_list(names: Iterable[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else [] if names is None else list(names)
-
-
 def load_task(
     left: TaxonomySource,
     right: TaxonomySource,
-    a: AnnotationSource | None = None,
-    b: AnnotationSource | None = None,
+    a: AnnotationSources | None = None,
+    b: AnnotationSources | None = None,
     *,
     store: "Store | None" = None,
     **task_options: Unpack[TaskOptions],
 ) -> Task:
     options: dict[str, Any] = {"encoding": "utf-8", **task_options}
-    _check(options, [_given(a), _given(b)], stored=store is not None)
+    _check(options, [is_given(a), is_given(b)], stored=store is not None)
     threads = options.get("threads") or default_threads()
     background = options.get("background")
     if isinstance(background, str | os.PathLike):
@@ -164,16 +162,10 @@ def _logged(report: LoadReport) -> LoadReport:
     return report
 
 
-def _given(source: object) -> bool:
-    return source is not None and not (isinstance(source, list | tuple) and not source)
-
-
 def _from_files(
     taxonomies: list[Any], annotations: list[Any], options: dict[str, Any]
 ) -> tuple[list[Taxonomy], list[Annotations]]:
-    names = ("language", "break_cycles", "encoding")
-    reading = {name: options[name] for name in names if name in options}
-    reading["relations"] = as_list(options.get("relations"))
+    read = partial(read_taxonomy, **for_taxonomies(options))
 
     def annotations_of(side: str, source: Any) -> Annotations:
         return read_annotations(
@@ -188,7 +180,7 @@ def _from_files(
     pool = ThreadPoolExecutor(1)
     try:
         tables = pool.map(annotations_of, ("left", "right"), annotations)
-        return _both(lambda source: read_taxonomy(source, **reading), *taxonomies), list(tables)
+        return _both(read, *taxonomies), list(tables)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
@@ -208,8 +200,7 @@ def _both(read: Callable[[Any], Any], left: Any, right: Any) -> list[Any]:
 
 
 def _check(options: dict[str, Any], annotated: list[bool], *, stored: bool) -> None:
-    if unknown := options.keys() - TaskOptions.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    refuse_unknown(options, TaskOptions.__annotations__)
     for name, choices in (("objects", ("both", "either")), ("counts", ("engine", "cypher"))):
         if options.get(name, choices[0]) not in choices:
             cause = f"--{name} cannot be {options[name]!r}"

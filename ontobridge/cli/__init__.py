@@ -1,5 +1,6 @@
 """The command line: parse options, call the library, print."""
 
+import gc
 import os
 import signal
 import sys
@@ -66,6 +67,8 @@ def main(quiet: bool) -> None:
 def run() -> None:
     """The program. Being terminated unwinds like Ctrl-C, so no partial file stays behind."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Imports and readers make many objects and few cycles; the usual rate costs a tenth of a run.
+    gc.set_threshold(200_000)
     try:
         main(prog_name="ontobridge")
     except SystemExit as stop:
@@ -73,4 +76,5 @@ def run() -> None:
             # An ordinary exit would wait for threads that are still reading or compiling.
             sys.stderr.flush()
             os._exit(stop.code)
+        gc.freeze()
         raise

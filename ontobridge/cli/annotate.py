@@ -15,8 +15,8 @@ from ontobridge.cli.options import (
 from ontobridge.cli.output import show, stream
 
 seed_option = click.option(
-    "--seed",
-    "seeds",
+    "--seed-article",
+    "seed_articles",
     multiple=True,
     metavar="TITLE",
     help="Of a MediaWiki export, use this article and its link neighbours. May be repeated.",

@@ -126,7 +126,7 @@ def arcrank(**options: Any) -> None:
 
     \b
     Example:
-      ontobridge learn arcrank enwiki.xml.gz --seed Hotel -o hierarchy.tsv
+      ontobridge learn arcrank enwiki.xml.gz --seed-article Hotel -o hierarchy.tsv
     """
     _run("arcrank", options)
 

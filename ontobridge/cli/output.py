@@ -66,6 +66,8 @@ def draw(frame: "pd.DataFrame", *, title: str = "") -> None:
 
 
 def _cell(value: object) -> str:
+    from pandas import NA
+
     if isinstance(value, float):
         return f"{value:.4g}"
-    return "" if value is None else str(value)
+    return "" if value is None or value is NA else str(value)

@@ -4,12 +4,12 @@ import hashlib
 import math
 import re
 from collections.abc import Iterator
+from html import escape
 from itertools import chain
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import Any
-from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 import pandas as pd
@@ -150,11 +150,13 @@ def write_alignment(first: pd.DataFrame, batches: Batches, path: Path, predicate
     relation = escape(ALIGNMENT_RELATIONS.get(predicate, iri))
     provenance = to_json(first.attrs, indent=None)
     with open_text(path) as stream:
-        stream.write(_ALIGNMENT_START.format(version=__version__, provenance=escape(provenance)))
+        stream.write(
+            _ALIGNMENT_START.format(version=__version__, provenance=escape(provenance, quote=False))
+        )
         for tag, side in (("onto1", "left"), ("onto2", "right")):
             if name := first.attrs.get("options", {}).get(side):
-                about = quoteattr(to_iri(Path(str(name)).name))
-                stream.write(f"  <{tag}><Ontology rdf:about={about}/></{tag}>\n")
+                about = escape(to_iri(Path(str(name)).name))
+                stream.write(f'  <{tag}><Ontology rdf:about="{about}"/></{tag}>\n')
         for part in chain.from_iterable(map(slices, batches)):
             stream.writelines(_cells(part, relation))
         stream.write("</Alignment>\n</rdf:RDF>\n")
@@ -164,7 +166,7 @@ def _cells(rules: pd.DataFrame, relation: str) -> Iterator[str]:
     confidences = _confidence(rules)
     scores = rules["score"].tolist() if "score" in rules else None
     for row, ends in enumerate(zip(rules["antecedent"], rules["consequent"], strict=True)):
-        left, right = (quoteattr(to_iri(str(end))) for end in ends)
+        left, right = (escape(to_iri(str(end))) for end in ends)
         yield _CELL.format(
             left=left,
             right=right,
@@ -189,8 +191,8 @@ _ALIGNMENT_START = """<?xml version="1.0" encoding="utf-8"?>
   <ontobridge:provenance>{provenance}</ontobridge:provenance>
 """
 _CELL = """  <map><Cell>
-    <entity1 rdf:resource={left}/>
-    <entity2 rdf:resource={right}/>
+    <entity1 rdf:resource="{left}"/>
+    <entity2 rdf:resource="{right}"/>
     <relation>{relation}</relation>
     <measure rdf:datatype="http://www.w3.org/2001/XMLSchema#float">{measure:.12g}</measure>
 {score}  </Cell></map>

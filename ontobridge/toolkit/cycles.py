@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.sparse import Flags
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 LONGEST_CYCLE_SHOWN = 12
@@ -41,8 +42,9 @@ def acyclic(taxonomy: Taxonomy, *, break_cycles: bool = False) -> Taxonomy:
 def _cycles(taxonomy: Taxonomy, alive: list[bool]) -> Iterator[list[int]]:
     """Yield cycles as lists of edges. The caller kills one edge of each before the next."""
     indptr, parents = taxonomy.parents.indptr.tolist(), taxonomy.parents.indices.tolist()
-    finished = [False] * len(taxonomy)
-    for start in range(len(taxonomy)):
+    suspects = _above_cycles(taxonomy)
+    finished = (~suspects).tolist()
+    for start in np.flatnonzero(suspects).tolist():
         # The path in order, with each concept's place in it, and the edge being tried from each.
         places, trying = {start: 0}, [indptr[start]]
         while trying:
@@ -61,6 +63,17 @@ def _cycles(taxonomy: Taxonomy, alive: list[bool]) -> Iterator[list[int]]:
             else:
                 places[parent] = len(trying)
                 trying.append(indptr[parent])
+
+
+def _above_cycles(taxonomy: Taxonomy) -> Flags:
+    """What is left once leaves are peeled off, layer by layer: in most files, nothing."""
+    children = np.bincount(taxonomy.parents.indices, minlength=len(taxonomy))
+    leaves = np.flatnonzero(children == 0)
+    while len(leaves):
+        parents, lost = np.unique(taxonomy.parents.take(leaves).indices, return_counts=True)
+        children[parents] -= lost
+        leaves = parents[children[parents] == 0]
+    return children > 0
 
 
 def _weakness(taxonomy: Taxonomy) -> list[tuple[float, int]]:

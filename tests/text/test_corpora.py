@@ -158,14 +158,14 @@ def test_redirects_are_synonyms(wiki):
 
 @pytest.mark.parametrize("seed", ["Hotel", "inn"])
 def test_seeds_keep_their_neighbours_in_both_directions(wiki, seed):
-    assert [id_ for id_, _ in read(wiki, seeds=[seed])] == ["Hotel", "Bed", "Trip"]
+    assert [id_ for id_, _ in read(wiki, seed_articles=[seed])] == ["Hotel", "Bed", "Trip"]
 
 
 def test_wrong_seeds(wiki):
     with pytest.raises(OntobridgeError, match=r"no article 'Hotle'\. Did you mean Hotel"):
-        read(wiki, seeds=["Hotle"])
+        read(wiki, seed_articles=["Hotle"])
     with pytest.raises(OntobridgeError, match="only a MediaWiki export"):
-        read(pd.DataFrame({"text": ["a"]}), seeds=["Hotel"])
+        read(pd.DataFrame({"text": ["a"]}), seed_articles=["Hotel"])
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ class Corpus:
         self,
         sources: CorpusSource | Iterable[CorpusSource],
         *,
-        seeds: Sequence[str] = (),
+        seed_articles: Sequence[str] = (),
         language: str = "en",
         encoding: str = "utf-8",
     ) -> None:
@@ -45,7 +45,7 @@ class Corpus:
         self._sources = [
             one if isinstance(one, Taxonomy) else opened(one, encoding) for one in given
         ]
-        self._seeds = [seeds] if isinstance(seeds, str) else list(seeds)
+        self._seeds = [seed_articles] if isinstance(seed_articles, str) else list(seed_articles)
         self._language = language
         self.reports = [LoadReport(_name(source)) for source in self._sources]
 
@@ -80,7 +80,7 @@ class Corpus:
     ) -> Iterator[Document]:
         is_file = isinstance(source, InputFile) and not source.path.is_dir()
         if self._seeds and not (is_file and _is_mediawiki(source)):  # type: ignore[arg-type]
-            fix = "Leave out --seed."
+            fix = "Leave out --seed-article."
             raise OntobridgeError(
                 "only a MediaWiki export has seeds", fix=fix, source=report.source
             )

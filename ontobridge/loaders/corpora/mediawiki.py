@@ -61,7 +61,7 @@ def _neighbourhood(file: InputFile, seeds: Sequence[str], redirects: dict[str, s
             elif not core.isdisjoint(targets):
                 found.add(page.title)
     if missing := sorted(core - titles):
-        fix = f"{suggest(missing[0], titles)}Give --seed the title of an article."
+        fix = f"{suggest(missing[0], titles)}Give --seed-article the title of an article."
         raise file.error(f"has no article {missing[0]!r}", fix)
     return found
 
