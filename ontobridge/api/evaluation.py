@@ -184,7 +184,8 @@ def _setting(
         task = load_task(a=a, b=b, store=store, **options)
         return _Setting((task.left, task.right), partial(cooccur, task), list(task.reports))
     refuse_unknown(options, [*SIDES, *TaskOptions.__annotations__])
-    read = store.taxonomy if store else partial(read_taxonomy, **for_taxonomies(options))
+    from_file: Callable[..., Taxonomy] = partial(read_taxonomy, **for_taxonomies(options))
+    read = store.taxonomy if store else from_file
     wholes = [read(options[side]) for side in SIDES]
     left, right = (
         whole.branch(roots) if (roots := as_list(options.get(f"{side}_root"))) else whole
