@@ -1,5 +1,6 @@
 """The two hierarchies that a report shows its rules in."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -20,8 +21,8 @@ def hierarchies_of_task(task: Task) -> list[Hierarchy]:
     return [Hierarchy(task.left, task.counts.n_a), Hierarchy(task.right, task.counts.n_b)]
 
 
-def stored_hierarchies(store: "Store", rules: pd.DataFrame) -> list[Hierarchy]:
-    """Their objects are counted anew, and shown only if they still are those of the rules."""
+def stored_hierarchies(store: "Store", rules: pd.DataFrame) -> Iterator[Hierarchy]:
+    """Read only when asked for. Counts are made anew, and kept if they are those of the rules."""
     options = rules.attrs.get("options", {})
     if not options.keys() >= ENDS.keys():
         fix = "Give rules from `store.rules`, or leave out the store."
@@ -31,9 +32,10 @@ def stored_hierarchies(store: "Store", rules: pd.DataFrame) -> list[Hierarchy]:
         task = load_task(options["left"], options["right"], store=store, **counting)
         counted = hierarchies_of_task(task)
         if all(map(_has_counts, counted, [rules] * 2, ENDS.values(), ("n_a", "n_b"))):
-            return counted
+            yield from counted
+            return
     log.warning("The store cannot repeat the counts of these rules, so the hierarchies show none.")
-    return [Hierarchy(store.taxonomy(options[side])) for side in ENDS]
+    yield from (Hierarchy(store.taxonomy(options[side])) for side in ENDS)
 
 
 def _has_counts(hierarchy: Hierarchy, rules: pd.DataFrame, end: str, count: str) -> bool:

@@ -44,9 +44,13 @@ def write_page(template: str, path: Path, provenance: dict[str, Any], **content:
 
 
 def side_name(options: dict[str, Any], side: str) -> str:
-    """The file or the stored name. A taxonomy from memory was recorded as its `<type>`."""
+    """The file or the stored name, with any roots. One from memory is recorded as its `<type>`."""
     given = str(options.get(side, "<>"))
-    return f"the {side} taxonomy" if given.startswith("<") else Path(given).name
+    name = f"the {side} taxonomy" if given.startswith("<") else Path(given).name
+    roots = options.get(f"{side}_root")
+    return (
+        f"{name} under {roots if isinstance(roots, str) else ', '.join(roots)}" if roots else name
+    )
 
 
 def _seal(text: str) -> str:

@@ -206,7 +206,7 @@ function showRule({ sides, columns, childrenShown }, rule) {
   one("#figures").replaceChildren(...figures.flatMap(([name, text]) => [make("dt", {}, name), make("dd", {}, text)]));
   all(".lineage > div").forEach((place, number) => {
     place.replaceChildren(...drawLineage(sides[number], sides[number].ofRule[rule], childrenShown));
-    place.scrollTop = place.scrollHeight; // The concept itself comes near the end.
+    place.scrollTop = place.querySelector(".own").offsetTop;
   });
 }
 
@@ -259,7 +259,7 @@ function exploreRules(data) {
     one("#previous").ariaDisabled = start === 0;
     one("#next").ariaDisabled = start + pageSize() >= matches.length;
   }
-  const focusRow = (options) => body.querySelector("[tabindex='0']")?.focus(options);
+  const focusRow = () => body.querySelector("[tabindex='0']")?.focus();
 
   function filter() {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
@@ -275,9 +275,18 @@ function exploreRules(data) {
     showRule(data, rule);
   }
 
+  /** In a narrow window the rule lies below the table, instead of beside it. */
+  function revealRule() {
+    if (getComputedStyle(one("#rule")).position === "sticky") return focusRow();
+    one("#rule").focus({ preventScroll: true });
+    one("#rule").scrollIntoView();
+  }
+
   function followAddress() {
     const rule = /^#rule-(\d+)$/.exec(location.hash)?.[1] - 1;
-    if (rule in everything && rule !== chosen) choose(rule);
+    if (!(rule in everything)) return;
+    choose(rule);
+    revealRule();
   }
 
   for (const { heading, kind, sign, key } of columns) {
@@ -294,9 +303,8 @@ function exploreRules(data) {
     if (!link || selectingText || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     choose(link.hash.split("-")[1] - 1);
-    location.replace(link.hash);
-    if (getComputedStyle(one("#rule")).position === "sticky") focusRow({ preventScroll: true });
-    else one("#rule").focus(); // In a narrow window it lies below the table.
+    history.replaceState(null, "", link.hash);
+    revealRule();
   };
   body.onkeydown = (event) => {
     const page = pageSize();
