@@ -2,6 +2,7 @@
 
 import logging
 import re
+from asyncio import CancelledError
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -76,7 +77,12 @@ class Database:
                 notifications_min_severity="OFF",
             ) as session,
         ):
-            yield from session.run(query, parameters)
+            try:
+                yield from session.run(query, parameters)
+            except (KeyboardInterrupt, GeneratorExit):
+                # A session that closes waits for its query to end, unless it was cancelled.
+                session.__exit__(CancelledError, None, None)
+                raise
 
     def run(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         return list(self.stream(query, **parameters))

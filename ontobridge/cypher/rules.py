@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,7 @@ from pandas.api.types import infer_dtype
 
 from ontobridge.cypher.catalog import Entry, prefix
 from ontobridge.cypher.reading import CONCEPT_COLUMNS, read_taxonomy
-from ontobridge.cypher.staging import new_entry, parts
+from ontobridge.cypher.staging import new_entry, prepared
 from ontobridge.cypher.writer import Writer
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.progress import step
@@ -58,19 +59,17 @@ def stage_run(
             types = {column: _type(batch[column]) for column in batch}
             for column, type_ in types.items():
                 seen[column].add((type_, batch[column].notna().any()))
-            for part in parts(len(batch)):
-                rows = batch.iloc[part]
-                groups = _groups(rows, types, run)
+            for groups in prepared(partial(_groups, types, run), batch):
                 written = writer.stage(RULES, groups=groups, left=prefix(left), right=prefix(right))
-                if written != len(rows):
-                    raise _unknown_concepts(writer, rows, sides)
+                if written != sum(len(group) for _, group in groups):
+                    raise _unknown_concepts(writer, batch, sides)
                 run["rules"] += written
                 advance(written)
     return run | {"columns": list(seen), "types": [_common(types) for types in seen.values()]}
 
 
 def _checked(batch: pd.DataFrame, first_rank: int) -> pd.DataFrame:
-    batch = batch.rename(columns=str)
+    batch = batch.rename(columns=str).reset_index(drop=True)
     if not {"antecedent", "consequent"} <= set(batch):
         raise OntobridgeError(
             "rules need the columns antecedent and consequent",
@@ -98,7 +97,7 @@ def _common(seen: set[tuple[str, bool]]) -> str:
     return "float" if found <= {"integer", "float"} else "text"
 
 
-def _groups(rows: pd.DataFrame, types: Mapping[str, str], run: Entry) -> list[tuple[str, list]]:
+def _groups(types: Mapping[str, str], run: Entry, rows: pd.DataFrame) -> list[tuple[str, list]]:
     """Each antecedent with its consequents, and the properties of those rules."""
     own = [name for name in rows if name not in CONCEPT_COLUMNS]
     shared = {"run": run["name"], "measure": run["measure"], "ontobridge": run["generation"]}

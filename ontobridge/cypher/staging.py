@@ -2,8 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +15,7 @@ from ontobridge.cypher.catalog import Entry, Kind, prefix
 from ontobridge.cypher.writer import Writer
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.parallel import threaded_map
 from ontobridge.toolkit.progress import step
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -100,27 +103,28 @@ def stage_taxonomy(
     place = {"name": name, "prefix": prefix(entry), "generation": entry["generation"]}
     with step(f"Loading {name}", sum(map(len, tables.values())) + len(links)) as advance:
         for query, table in tables.items():
-            for part in parts(len(table)):
-                rows = table[part]
+            for rows in _parts(table):
                 _expect(len(rows), writer.stage(query, rows=rows, **place))
                 advance(len(rows))
-        for part in parts(len(links)):
-            batch = links[part]
-            columns = _annotation_columns(batch, annotations, entry)
-            _expect(len(batch), writer.stage(ANNOTATIONS, **columns, **place))
-            advance(len(batch))
+        for columns in prepared(partial(_annotation_columns, annotations, entry), links):
+            _expect(sent := len(columns["objects"]), writer.stage(ANNOTATIONS, **columns, **place))
+            advance(sent)
     return entry
 
 
 def relabel_objects(writer: Writer, annotations: Annotations) -> None:
     """All taxonomies share the objects, so their labels change only after the switch."""
-    rows = [row for row in _object_rows(annotations) if row[1]]
-    for part in parts(len(rows)):
-        writer.stage(RELABEL, rows=rows[part])
+    for rows in _parts([row for row in _object_rows(annotations) if row[1]]):
+        writer.stage(RELABEL, rows=rows)
 
 
-def parts(length: int) -> Iterator[slice]:
-    return (slice(start, start + ROWS_AT_ONCE) for start in range(0, length, ROWS_AT_ONCE))
+def prepared(prepare: Callable[[Any], Any], table: Any) -> Iterator[Any]:
+    """Each part of a table, made ready while the server works on the one before."""
+    return threaded_map(prepare, _parts(table), 1)
+
+
+def _parts(table: Any) -> Iterator[Any]:
+    return (table[start : start + ROWS_AT_ONCE] for start in range(0, len(table), ROWS_AT_ONCE))
 
 
 def _expect(sent: int, written: int) -> None:
@@ -180,7 +184,7 @@ def _merge_evidence(annotations: Annotations) -> pa.Table:
     return merged.select(keys).sort_by("object")
 
 
-def _annotation_columns(batch: pa.Table, names: Annotations, entry: Entry) -> dict[str, list]:
+def _annotation_columns(names: Annotations, entry: Entry, batch: pa.Table) -> dict[str, list]:
     objects, object_places = np.unique(batch["object"], return_inverse=True)
     concepts, concept_places = np.unique(batch["concept"], return_inverse=True)
     return {

@@ -13,6 +13,7 @@ from ontobridge.toolkit.report import log
 
 # More than this would not fit in one transaction, so the rest get their labels just after it.
 MOST_CONCEPTS_SWITCHED = 200_000
+MOST_DELETED = 1_000_000  # by one query, which holds all that it matched in memory
 
 OWN_LABELS = ["Ontobridge", "Concept", "Object", "Retired"]
 OWN_PROPERTIES = [
@@ -30,7 +31,7 @@ UNMARKED = """(
   AND all(name IN labels(node) WHERE name IN $labels OR name = 'In_' + coalesce(node.taxonomy, ''))
 )"""
 BARE = f"(NOT EXISTS {{ (node)--() }} AND {UNMARKED})"
-IN_BATCHES = "IN TRANSACTIONS OF 20000 ROWS"
+IN_BATCHES = "IN TRANSACTIONS OF 20000 ROWS RETURN count(*)"
 
 FINISH_SWITCH = f"""
 MATCH (taxonomy:Ontobridge) WHERE taxonomy.key STARTS WITH 'name:' AND taxonomy.concepts > $most
@@ -52,12 +53,14 @@ DELETE_LINKS = f"""
 UNWIND $garbage AS generation
 MATCH (concept:Ontobridge) WHERE concept.key STARTS WITH generation + ':'
 MATCH (concept)<-[link]-() WHERE link.ontobridge IN $garbage
+WITH link LIMIT $most
+WITH link ORDER BY link // as they lie on disk
 CALL (link) {{ DELETE link }} {IN_BATCHES}
 """
 DELETE_CONCEPTS = f"""
 UNWIND $garbage AS generation
 MATCH (node:Ontobridge) WHERE node.key STARTS WITH generation + ':'
-WITH node, {BARE} AS bare
+WITH node, {BARE} AS bare LIMIT $most
 CALL (node, bare) {{
   FOREACH (_ IN CASE WHEN NOT bare THEN [1] END |
     REMOVE node.key, node:Concept:$('In_' + node.taxonomy) SET node:Retired)
@@ -66,6 +69,7 @@ CALL (node, bare) {{
 """
 DELETE_OBJECTS = f"""
 MATCH (node:Ontobridge) WHERE node.key STARTS WITH 'object:' AND {BARE}
+WITH node LIMIT $most
 CALL (node) {{ DELETE node }} {IN_BATCHES}
 """
 DELETE_RETIRED = f"""
@@ -112,7 +116,8 @@ def sweep(database: Database, garbage: Sequence[int]) -> None:
             database.run(DELETE_RULES, **given)
             if database.value(HAS_CONCEPTS, **given):  # They go last, so this holds until the end.
                 for query in (DELETE_LINKS, DELETE_OBJECTS, DELETE_CONCEPTS):
-                    database.run(query, **given)
+                    while database.value(query, most=MOST_DELETED, **given) == MOST_DELETED:
+                        pass
     if database.value(COUNT_RETIRED):
         database.run(DELETE_RETIRED, **given)
         while database.value(REINSTATE, **given):

@@ -90,6 +90,15 @@ def test_ctrl_c_ends_the_turn_at_once(neo4j_server, cypher, own):
         assert cypher("MATCH (store:Ontobridge:Store) RETURN store.writer") == [[None]]
 
 
+def test_ctrl_c_does_not_wait_for_a_query(store):
+    endless = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN sum(a % b)"
+    main = threading.main_thread().ident
+    threading.Timer(0.5, signal.pthread_kill, [main, signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        store._graph.database.run(endless)
+    assert store._graph.database.value("RETURN 1") == 1
+
+
 def test_a_frozen_writer_is_overtaken_and_changes_nothing(neo4j_server, store, own, monkeypatch):
     monkeypatch.setattr(writer, "LEASE_SECONDS", 1)
     with nothing_lost(neo4j_server, own), midway_through("save", own, neo4j_server) as client:

@@ -122,12 +122,14 @@ def test_hostile_text_stays_text(store, cypher, own):
     assert traces(cypher, own) == (0, 0)
 
 
-def test_a_taxonomy_too_large_for_one_switch_gets_all_its_labels(store, cypher, own, monkeypatch):
+def test_a_taxonomy_too_large_for_one_query_is_handled_whole(store, cypher, own, monkeypatch):
+    monkeypatch.setattr(sweep, "MOST_DELETED", 2)
     for module in (sweep, writer):
         monkeypatch.setattr(module, "MOST_CONCEPTS_SWITCHED", 2)
     for _ in range(2):
         store.load(own, Taxonomy.from_edges(ANIMALS))
         assert cypher(f"RETURN COUNT {{ (:Concept:In_{own}) }}") == [[5]]
+        assert traces(cypher, own) == (5 + 1, 4)
 
 
 def test_wrong_names_and_files_change_nothing(store, own, data):
