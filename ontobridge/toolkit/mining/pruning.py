@@ -50,8 +50,7 @@ def _gcc(pairs: Pairs, least: float) -> Verdict:
 
 def _aroma(pairs: Pairs, _: float) -> Verdict:
     task, counts = pairs.task, pairs.task.counts
-    closures = task.above_antecedents, task.below_consequents
-    rivals = more_intense(counts.index, counts.workspace(), pairs.runs, counts.sizes, *closures)
+    rivals = more_intense(counts.index, counts.workspace(), pairs.runs, counts.sizes, *task.rivals)
     return Verdict(rivals[:, 0] < 0, rivals[:, 0], rivals[:, 1])
 
 

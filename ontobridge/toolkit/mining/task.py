@@ -50,8 +50,12 @@ class Task:
         return _closure(self.right.parents, self.counts.n_b)
 
     @cached_property
-    def below_consequents(self) -> Csr:
-        return _closure(self.used_children, self.counts.n_b)
+    def rivals(self) -> tuple[Csr, Csr]:
+        """What lies above each antecedent, and below each consequent, without mere repeats."""
+        return (
+            _without_repeats(self.left.parents, self.counts.n_a),
+            _without_repeats(self.used_children, self.counts.n_b),
+        )
 
     @cached_property
     def weights(self) -> tuple[Floats, Floats]:
@@ -93,6 +97,13 @@ def _weights(taxonomy: Taxonomy, sizes: Ints) -> Floats:
     of_largest_child = np.zeros_like(sizes)
     np.maximum.at(of_largest_child, taxonomy.parents.indices, sizes[taxonomy.parents.row_numbers()])
     return concept_weight(np.maximum(sizes, 1), of_largest_child)
+
+
+def _without_repeats(steps: Csr, sizes: Ints) -> Csr:
+    """The closure, less each concept that is one step short of another with the same objects."""
+    starts, kept = steps.row_numbers(), np.ones(len(sizes), bool)
+    kept[starts[sizes[starts] == sizes[steps.indices]]] = False
+    return _closure(steps, sizes).keep_columns(kept)
 
 
 def _closure(steps: Csr, sizes: Ints) -> Csr:
