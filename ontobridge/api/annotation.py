@@ -7,7 +7,7 @@ from typing import Any, TypedDict, Unpack
 import pandas as pd
 
 from ontobridge.api import reading
-from ontobridge.api.options import is_given, refuse_unknown
+from ontobridge.api.options import as_list, is_given, refuse_unknown
 from ontobridge.api.text_extra import require_text_extra
 from ontobridge.exports.tables import TABLE_WRITERS, extension, write_table
 from ontobridge.loaders.corpora.corpus import Corpus, CorpusSource
@@ -80,7 +80,7 @@ def annotation_batches(
     require_text_extra("annotate")
     unit = _checked_unit(options)
     language, encoding = options.get("language", "en"), options.get("encoding", "utf-8")
-    relations, seeds = options.get("relations", ()), options.get("seed_articles", ())
+    relations, seeds = as_list(options.get("relations")), as_list(options.get("seed_articles"))
     documents = Corpus(corpus, seed_articles=seeds, language=language, encoding=encoding)
     concepts = reading.read_hierarchy(
         taxonomy, relations=relations, language=language, encoding=encoding, with_text=True
@@ -90,11 +90,7 @@ def annotation_batches(
         annotator, scores["micro_f1"] = _trained(concepts, unit, options, reports)
     else:
         annotator = _matching(concepts, unit, options, documents)
-    chosen: dict[str, Any] = {
-        "unit": unit,
-        "seed_articles": list(seeds),
-        "relations": list(relations),
-    }
+    chosen: dict[str, Any] = {"unit": unit, "seed_articles": seeds, "relations": relations}
     chosen |= {"abbreviations": options.get("abbreviations", True) and not scores}
     total = LoadReport("Annotated", read=dict.fromkeys([f"{unit}s", "annotations"], 0))
 

@@ -1,5 +1,6 @@
 """Score a set of rules against the true links."""
 
+import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -163,9 +164,10 @@ def _options_of_run(
     """A run's options beneath the given ones, and whether its sides are annotated."""
     options = {name: saved[name] for name in (*SIDES, *ROOTS, *FILTERS) if name in saved}
     options |= {name: value for name, value in given.items() if is_given(value)}
-    if isinstance(mapping := options.get("object_map"), str) and mapping == "<DataFrame>":
-        cause = "this run was mined with an object map that was not a file"
-        raise OntobridgeError(cause, fix="Give the map again.", source=run)
+    for name, what in (("object_map", "an object map"), ("background", "a background")):
+        if isinstance(options.get(name), str) and re.fullmatch(r"<\w+>", options[name]):
+            cause = f"this run was mined with {what} that was not a file"
+            raise OntobridgeError(cause, fix="Give it again.", source=run)
     counts = store.list().set_index("name")["annotations"].fillna(0)
     annotated = all(counts.get(options[side], 0) for side in SIDES)
     if not annotated:  # The run was mined from files, and its filters went with those.

@@ -1,16 +1,22 @@
 """Keyword options, as the public calls take and record them."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
+import pandas as pd
+
+from ontobridge.loaders.typed_tables import cell_text
 
 Names = str | Sequence[str]
 
 
 def as_list(names: Iterable[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else [] if names is None else list(names)
+    """One name or several. A number is read as it is in a table."""
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        return [] if names is None else [cell_text(names)]
+    return list(map(cell_text, names))
 
 
 def is_given(option: object) -> bool:
@@ -43,6 +49,8 @@ def _plain(value: Any) -> Any:
         return os.fspath(value)
     if isinstance(value, np.generic):
         return value.item()
-    if isinstance(value, list | tuple | set | np.ndarray):
-        return [_plain(item) for item in (sorted(value) if isinstance(value, set) else value)]
+    if isinstance(value, Set):
+        value = sorted(value, key=str)
+    if isinstance(value, list | tuple | range | np.ndarray | pd.Series | pd.Index):
+        return [_plain(item) for item in value if pd.notna(item) is not False]
     return value if isinstance(value, str | int | float) else f"<{type(value).__name__}>"

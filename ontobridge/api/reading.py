@@ -98,17 +98,25 @@ def read_links(
     return reader(file, "links")(file, known)
 
 
-def read_objects(source: Source, *, encoding: str = "utf-8") -> list[str]:
-    """The distinct ids of a list, or of a table's object column."""
+def read_objects(
+    source: Source | Iterable[object], *, encoding: str = "utf-8"
+) -> tuple[list[str], LoadReport]:
+    """The distinct ids of a list, of a table's object column, or of a collection."""
+    if isinstance(source, Iterable) and not isinstance(source, str | pd.DataFrame):
+        source = pd.DataFrame({"object": list(source)}, dtype=object)
     return lists.read_objects(opened(source, encoding))
 
 
 def read_concepts(source: Source, *, encoding: str = "utf-8") -> list[str]:
     """The distinct ids or labels of a list, or of a table's concept column."""
-    return lists.read_concepts(opened(source, encoding))
+    concepts, report = lists.read_concepts(opened(source, encoding))
+    log.info("%s", report)
+    return concepts
 
 
-def read_mapping(source: Source, *, encoding: str = "utf-8") -> list[tuple[str, str]]:
+def read_mapping(
+    source: Source, *, encoding: str = "utf-8"
+) -> tuple[list[tuple[str, str]], LoadReport]:
     """The distinct rows of a two-column table."""
     return lists.read_mapping(opened(source, encoding))
 

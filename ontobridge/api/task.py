@@ -102,11 +102,11 @@ def load_task(
     options: dict[str, Any] = {"encoding": "utf-8", **task_options}
     _check(options, [is_given(a), is_given(b)], stored=store is not None)
     threads = options.get("threads") or default_threads()
-    background = options.get("background")
-    if isinstance(background, str | os.PathLike):
-        options["background"] = read_objects(background, encoding=options["encoding"])
-    elif background is not None:
-        options["background"] = [str(name) for name in background]
+    lists = []
+    for name, read in (("background", read_objects), ("object_map", read_mapping)):
+        if options.get(name) is not None:
+            options[name], report = read(options[name], encoding=options["encoding"])
+            lists.append(_logged(report))
     with progress.step("Reading"):
         taxonomies, annotations = (
             _from_store(store, str(left), str(right), options)
@@ -116,7 +116,7 @@ def load_task(
     sides = _Side.of("left", taxonomies[0], options), _Side.of("right", taxonomies[1], options)
     mined = sides[0].mined, sides[1].mined
     barred = barred_pairs(*mined, one_taxonomy=taxonomies[0].same_graph(taxonomies[1]))
-    reports = list({id(taxonomy): taxonomy.report for taxonomy in taxonomies}.values())
+    reports = list({id(taxonomy): taxonomy.report for taxonomy in taxonomies}.values()) + lists
     if store and not annotations:
         tally = store._graph.tally(str(left), str(right), _scope(sides, options))
         reports.append(_logged(LoadReport("both sides", read={"objects": tally.n})))
@@ -142,7 +142,7 @@ def _join(
 ) -> tuple[Objects, list[LoadReport]]:
     a, b = (side.prepare(raw) for side, raw in zip(sides, annotations, strict=True))
     if (object_map := options.get("object_map")) is not None:
-        a = translate(a, b, read_mapping(object_map, encoding=options["encoding"]))
+        a = translate(a, b, object_map)
     reports = [_logged(a.report), _logged(b.report)]
     either = options.get("objects") == "either"
     objects, joined = join(a, b, either=either, background=options.get("background"))
@@ -221,6 +221,7 @@ def _check(options: dict[str, Any], annotated: list[bool], *, stored: bool) -> N
             "--db reads no files, so -a, -b and the options for files do nothing",
             "Give them to `ontobridge load`.",
         ),
+        ((options.get("threads") or 0) < 0, "--threads is negative", "Give 1 or more."),
         (in_cypher and not stored, "--counts cypher counts in the database", "Add --db."),
         (
             in_cypher and (options.get("object_map") is not None or options.get("scheduler")),

@@ -134,7 +134,8 @@ class Layout:
             if not self.least and any(map(str.strip, cells[self.width :])):
                 raise self.file.error(
                     f"the row has {len(cells)} cells, but the table has {self.width} columns",
-                    f"Put a cell that holds {self.delimiter!r} in double quotes.",
+                    f"Put a cell that holds {self.delimiter!r} in double quotes, or name every "
+                    "column (in R, write with row.names=FALSE).",
                     line,
                 )
         return rows

@@ -1,6 +1,7 @@
 """Taxonomies as tables: one row per parent, or a flat vocabulary with no parents."""
 
 import math
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -68,7 +69,12 @@ def _positions(sheet: Sheet) -> dict[str, int]:
     if "id" not in found:
         locate(sheet, COLUMNS, ["id", "parent"])
     if "parent" not in found:
+        found.pop("parent_label", None)
         _check_flat(sheet, found)
+    for at, name in enumerate(sheet.header):
+        if at not in found.values() and re.fullmatch(r"(?:parent|broader)(?:id)?\d+", folded(name)):
+            fix = "Give each parent a row, or list them in one cell as a|b."
+            raise sheet.error(f"the parents are in several columns, such as {name!r}", fix)
     return found
 
 

@@ -62,6 +62,8 @@ def reader(source: InputFile | pd.DataFrame, content: str) -> Callable[..., Any]
 
 def _format_of(file: InputFile) -> Format | None:
     """The content counts before the extension: many a `.owl` is Turtle, and a `.txt` anything."""
+    if file.name == "-" and not file.opening.strip():
+        raise file.error("standard input is empty", "It can be read once, so give `-` only once.")
     if not file.opening.strip():
         raise file.error("the file is empty", "Check that it was saved or downloaded in full.")
     if re.match(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", file.opening, re.IGNORECASE):

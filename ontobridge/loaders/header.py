@@ -49,6 +49,8 @@ def find_header(rows: Sequence[Row], columns: Names) -> Header:
     candidates = [row for row in rows if row[0] <= body[-1][0]]
     best = max(candidates, key=lambda row: (known(row), not is_comment(row[1])))
     if known(best) < 2 and not (known(best) and width == 1 and best[0] <= body[:3][-1][0]):
+        if _heads_a_vector([cells for _, cells in body]):
+            return Header(body[0][1], body[0][0], known(body[0]), [])
         best = next(row for row in body if _filled(row[1]) >= min(width, 2))
     line, names = best
     above = [" ".join(filter(None, cells))[:40] for at, cells in body if at < line]
@@ -62,6 +64,13 @@ def find_header(rows: Sequence[Row], columns: Names) -> Header:
 
 def _filled(cells: Sequence[str]) -> int:
     return sum(map(bool, cells))
+
+
+def _heads_a_vector(rows: list[list[str]]) -> bool:
+    """R and pandas write one column as `,x` or `,0` above numbered rows."""
+    first, *later = rows
+    named = len(first) == 2 and not first[0] and re.fullmatch(r"0|\D+", first[1])
+    return bool(named) and all(cells[0].isdecimal() for cells in later)
 
 
 def _stands_out(first: list[str], later: list[list[str]]) -> bool:

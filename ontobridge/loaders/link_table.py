@@ -51,12 +51,19 @@ def read_links(
         scores = pc.struct_field(pc.extract_regex(notes, r"(?:^|\|)score=(?P<score>[^|]+)"), 0)
         if scores.null_count < len(scores):
             table.columns["score"] = Coded.of(scores.fill_null("")).take(codes)
-    if "score" in table and not table.equal("score", "").all():
+    if "score" in table and table.columns["score"].where(_is_numeric).any():
         links["score"] = table.numbers("score")
+    elif "score" in table:  # A curator's confidence may be `high` or `low`.
+        words = list(filter(None, table.texts("score")))
+        table.report.leave_out("scores that are words", len(words), dict.fromkeys(words))
     if "n_ab" in table:  # It breaks ties.
         links["n_ab"] = table.numbers("n_ab")
     table.report.read["links"] = len(links)
     return links, table.report
+
+
+def _is_numeric(text: str) -> bool:
+    return bool(re.search(r"(?i)\d|^[+−-]?(?:inf|infinity|nan)$", text))
 
 
 def _ids(texts: list[str], prefixes: dict[str, str], known: Container[str]) -> list[str]:

@@ -31,6 +31,8 @@ def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
     for tag in ("date", "data-version"):
         if version := re.search(rf"^\s*{tag}:(.*)", header, re.MULTILINE):
             draft.report.version = parse_text(version[1].strip())
+    imports = re.findall(r"^\s*import:\s*(\S+)", header, re.MULTILINE)
+    draft.report.leave_out("imports, which are never fetched", len(imports), imports)
     del reader  # Its columns are large.
     pa.default_memory_pool().release_unused()
     return draft.finish(options)

@@ -36,7 +36,12 @@ GRAPH = (
 def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
     used = set(map(str, (*GRAPH, *SYNONYMS, *DEFINITIONS) if options.with_text else GRAPH))
     relations = {key for name in options.relations for key in spellings(name)}
-    triples = parse(file, lambda name: name in used or not relations.isdisjoint(spellings(name)))
+
+    def wanted(name: str) -> bool:
+        # Kin of skos:broader, such as broaderTransitive, are reported even if not followed.
+        return name in used or "#broader" in name or not relations.isdisjoint(spellings(name))
+
+    triples = parse(file, wanted)
     reader = _Reader(triples, Draft(file.report(triples.syntax)), options.language.lower())
     reader.add_header()
     reader.add_edges([name for name in triples.by_predicate if name not in used])

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.identifiers import from_iri
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
 
@@ -92,8 +93,10 @@ class Taxonomy:
 
     def number(self, concept: str) -> int:
         """The number of a concept that the user names by id, or by a label that only it has."""
-        if (number := int(self.numbers([concept])[0])) >= 0:
-            return number
+        concept = str(concept)
+        for number in self.numbers([concept, from_iri(concept)]).tolist():
+            if number >= 0:
+                return number
         alike = self.by_label.get(concept.casefold(), [])
         if len(alike) == 1:
             return alike[0]

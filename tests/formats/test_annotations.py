@@ -2,7 +2,13 @@ import pandas as pd
 import pytest
 
 from ontobridge import read_annotations
-from ontobridge.api.reading import read_lexicon, read_links, read_mapping, read_objects
+from ontobridge.api.reading import (
+    read_concepts,
+    read_lexicon,
+    read_links,
+    read_mapping,
+    read_objects,
+)
 from tests.formats.checks import pairs, refused
 
 HPO = """ncbi_gene_id\tgene_symbol\thpo_id\thpo_name\tfrequency\tdisease_id
@@ -142,18 +148,40 @@ def test_decimal_commas(saved):
 
 @pytest.mark.parametrize("start", ["", "symbol\n", "# my genes\n\n"])
 def test_object_lists(saved, start):
-    assert read_objects(saved("t.txt", f"{start}ATM\nBRCA1\n TP53\nBRCA1\n")) == [
-        "ATM",
-        "BRCA1",
-        "TP53",
-    ]
+    ids, _ = read_objects(saved("t.txt", f"{start}ATM\nBRCA1\n TP53\nBRCA1\n"))
+    assert ids == ["ATM", "BRCA1", "TP53"]
+
+
+@pytest.mark.parametrize(
+    "text", ['"","x"\n"1",472\n"2",7157\n', ",0\n0,472\n5,7157\n", ",entrez\n0,472\n1,7157\n"]
+)
+def test_row_numbers_from_r_and_pandas_are_no_objects(saved, text):
+    assert read_objects(saved("t.csv", text))[0] == ["472", "7157"]
+
+
+def test_a_list_is_neither_empty_nor_one_row(saved):
+    with refused("the list is empty"):
+        read_concepts(saved("t.txt", "concept\n"))
+    with refused("one row of several cells"):
+        read_concepts(saved("t.txt", "GO:1,GO:2,GO:3\n"))
+
+
+def test_true_links_may_have_a_confidence_in_words(saved):
+    links, report = read_links(saved("t.csv", "left,right,confidence\na,b,high\nc,d,low\n"))
+    assert links.values.tolist() == [["a", "b"], ["c", "d"]]
+    assert report.left_out == {"scores that are words": 2}
+
+
+def test_a_lexicon_may_hold_purls(saved):
+    path = saved("t.csv", "learned,reference\ncore,http://purl.obolibrary.org/obo/GO_0005634\n")
+    assert read_lexicon(path) == {"core": ["GO:0005634"]}
 
 
 @pytest.mark.parametrize("header", ["", "From\tTo\n", "symbol\tentrez\n"])
 def test_object_maps(saved, header):
     path = saved("t.tsv", f"{header}ATM\t472\nTP53\t7157\n")
-    assert read_mapping(path) == [("ATM", "472"), ("TP53", "7157")]
-    assert read_mapping(saved("r.csv", "from,to\nP1,10.0\nP2,NA\n")) == [("P1", "10")]
+    assert read_mapping(path)[0] == [("ATM", "472"), ("TP53", "7157")]
+    assert read_mapping(saved("r.csv", "from,to\nP1,10.0\nP2,NA\n"))[0] == [("P1", "10")]
 
 
 def test_lexicons(samples, saved):

@@ -206,3 +206,22 @@ def test_learned_hierarchies(samples):
 def test_a_long_chain(saved):
     terms = (f"[Term]\nid: T:{n}\nis_a: T:{n - 1}\n" for n in range(1, 10_000))
     assert len(read_taxonomy(saved("chain.obo", "".join(terms)))) == 10_000
+
+
+@pytest.mark.parametrize("header", ["id,label,parent,parent2", "id,label,parent_name,note"])
+def test_parents_in_a_column_that_is_not_read_are_not_passed_over(saved, header):
+    with refused("parents"):
+        read_taxonomy(saved("t.csv", f"{header}\na,A,,\nb,B,A,\n"))
+
+
+def test_kin_of_broader_are_reported_and_can_be_followed(saved):
+    path = saved(
+        "t.ttl", TURTLE + ":a a skos:Concept; skos:broaderTransitive :b. :b a skos:Concept."
+    )
+    assert read_taxonomy(path).report.examples["edges of other relations"][0].endswith("Transitive")
+    assert read_taxonomy(path, relations=["broaderTransitive"]).edges() == [(ZOO + "a", ZOO + "b")]
+
+
+def test_obo_imports_are_reported(saved):
+    taxonomy = read_taxonomy(saved("t.obo", "import: more.obo\n\n[Term]\nid: A:1\n"))
+    assert taxonomy.report.examples["imports, which are never fetched"] == ["more.obo"]

@@ -1,5 +1,7 @@
 """Which objects count, and how the two sides are joined."""
 
+from hashlib import sha256
+
 import pandas as pd
 import pytest
 
@@ -33,6 +35,41 @@ def test_both_sides_either_side_or_a_list(tmp_path):
     assert counts(background=tmp_path / "list.txt") == [1, 2, 1, 5]
 
 
+@pytest.mark.parametrize(
+    "listed",
+    [pd.Series([1, 5, 4, None]), pd.DataFrame({"gene": [1, 5, 4]}), {1, 5, 4}, ["1 ", 5, 4, ""]],
+)
+def test_a_background_from_python_is_read_as_a_file_is(listed):
+    assert counts(background=listed) == [1, 2, 1, 3]
+
+
+def test_a_result_has_the_checksums_of_the_background_and_the_map(tmp_path):
+    files = {"background": b"1\n4\n", "object_map": b"from,to\n1,1\n4,4\n"}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    rules = ontobridge.mine(ANIMALS, HOMES, A, B, **{name: tmp_path / name for name in files})
+    checksums = {report["sha256"] for report in rules.attrs["inputs"]}
+    assert checksums >= {sha256(content).hexdigest() for content in files.values()}
+
+
+@pytest.mark.parametrize(
+    ("prefix", "root"),
+    [("", 2), ("", pd.Series([2])), ("X:", "http://purl.obolibrary.org/obo/X_2")],
+)
+def test_a_concept_may_be_named_by_a_number_or_a_purl(prefix, root):
+    left = Taxonomy.from_edges([(f"{prefix}2", f"{prefix}1"), (f"{prefix}3", f"{prefix}1")])
+    a = Annotations.from_pairs([("1", f"{prefix}2"), ("4", f"{prefix}3")])
+    assert list(ontobridge.mine(left, HOMES, a, B, left_root=root).antecedent) == [f"{prefix}2"]
+
+
+@pytest.mark.parametrize(
+    "options", [{"top": 2.5}, {"min_count": None}, {"prune_threshold": 30, "prune": "gcc"}]
+)
+def test_numbers_that_cannot_be_meant_are_refused(options):
+    with pytest.raises(OntobridgeError, match=next(iter(options)).replace("_", "-")):
+        counts(**options)
+
+
 def test_a_root_cuts_the_objects_and_the_parents():
     assert counts(left_root="pet") == [2, 2, 3, 3]
     assert counts(left_root=["cat", "fox"]) == [2, 2, 2, 3]
@@ -46,7 +83,7 @@ def test_an_object_map_may_be_many_to_many_and_either_way_round(columns):
     mapping = pd.DataFrame(rows, columns=["left", "right"])[columns]
     assert counts(a, object_map=mapping) == [2, 2, 3, 4]
     assert counts(a, antecedent="pet", object_map=mapping) == [3, 3, 3, 4]
-    report = ontobridge.mine(ANIMALS, HOMES, a, B, object_map=mapping).attrs["inputs"][2]
+    report = ontobridge.mine(ANIMALS, HOMES, a, B, object_map=mapping).attrs["inputs"][3]
     assert report["left_out"] == {"rows whose object is not in the map": 1}
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
+from numbers import Integral
 
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.measures import DEFAULT_MEASURE, find_measure
@@ -30,8 +32,10 @@ class Selection:
     def __post_init__(self) -> None:
         """Check everything before the slow work starts, and spell names one way."""
         for name in ("top", "min_count", "min_objects", "per_antecedent"):
-            if (value := getattr(self, name)) is not None and value < 1:
-                raise _mistake(name, f"is {value}", "Give a whole number from 1 up.")
+            value = getattr(self, name)
+            unlimited = value is None and name in ("top", "per_antecedent")
+            if not unlimited and not (isinstance(value, Integral) and int(value) >= 1):
+                raise _mistake(name, f"is {value!r}", "Give a whole number from 1 up.")
         if self.max_q is not None and not 0 <= self.max_q <= 1:
             raise _mistake("max_q", f"is {self.max_q}", "Give a fraction, such as 0.05.")
         if not self.sort and self.top is not None:
@@ -40,6 +44,10 @@ class Selection:
         threshold = pruning.threshold if pruning else None
         if self.prune_threshold is not None and threshold is None:
             raise _mistake("prune_threshold", "has no use here", "Add --prune grp or gcc.")
+        highest = 1 if pruning and pruning.bounds_confidence else inf
+        if self.prune_threshold is not None and not 0 <= self.prune_threshold <= highest:
+            fix = "Give GRP a factor such as 1.1, and GCC a fraction such as 0.3."
+            raise _mistake("prune_threshold", f"is {self.prune_threshold}", fix)
         extra = [find_measure(name).name for name in self.extra_measures]
         settled = {
             "measure": find_measure(self.measure).name,
