@@ -35,6 +35,9 @@ if TYPE_CHECKING:
     from ontobridge.cypher.scope import Scope
 
 
+_TAGS = ("evidence", "qualifiers")
+
+
 class TaskOptions(TypedDict, total=False):
     """What is read and which objects count. `ontobridge.mine` documents each."""
 
@@ -73,7 +76,7 @@ class _Side:
     @staticmethod
     def of(name: str, whole: Taxonomy, options: dict[str, Any]) -> "_Side":
         roots = as_list(options.get(f"{name}_root"))
-        filters = (as_list(options.get(f"{name}_{tag}")) for tag in ("evidence", "qualifiers"))
+        filters = (as_list(options.get(f"{name}_{tag}")) for tag in _TAGS)
         return _Side(whole, whole.branch(roots) if roots else whole, *filters)
 
     def prepare(self, raw: Annotations) -> Annotations:
@@ -189,8 +192,10 @@ def _from_store(
     store: "Store", left: str, right: str, options: dict[str, Any]
 ) -> tuple[list[Taxonomy], list[Annotations]]:
     taxonomies = _both(store.taxonomy, left, right)
-    in_database = options.get("counts") == "cypher"
-    return taxonomies, [] if in_database else _both(store.annotations, left, right)
+    if options.get("counts") == "cypher":
+        return taxonomies, []
+    filtered = any(is_given(options[name]) for name in options if name.endswith(_TAGS))
+    return taxonomies, _both(partial(store._graph.annotations, tags=filtered), left, right)
 
 
 def _both(read: Callable[[Any], Any], left: Any, right: Any) -> list[Any]:

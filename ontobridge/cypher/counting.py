@@ -19,7 +19,7 @@ MOST_PAIRS_AT_ONCE = 1_000_000  # The server holds a counter for each pair of a 
 LARGE = 10_000_000  # Steps of counting that take the server many seconds.
 
 
-def tally(database: Database, left: str, right: str, scope: Scope, *, direct: bool) -> Tally:
+def tally(database: Database, left: str, right: str, scope: Scope) -> Tally:
     catalog = Catalog(database)
     entries = catalog.find(left, "Taxonomy"), catalog.find(right, "Taxonomy")
     sides = {"left": _given(entries[0], scope.left), "right": _given(entries[1], scope.right)}
@@ -31,9 +31,7 @@ def tally(database: Database, left: str, right: str, scope: Scope, *, direct: bo
             objects = listed = list(dict.fromkeys(scope.objects))
             n = len(listed)
         n_a, n_b = (
-            _by_number(
-                database.ask("concept_counts", **given, objects=objects, direct=direct), side
-            )
+            _by_number(database.ask("concept_counts", **given, objects=objects), side)
             for given, side in ((sides["left"], scope.left), (sides["right"], scope.right))
         )
 
@@ -44,9 +42,7 @@ def tally(database: Database, left: str, right: str, scope: Scope, *, direct: bo
         with unchanged(database, *entries), step("Counting in Neo4j", int(n_a.sum())) as advance:
             for batch in _batches(n_a, n_b):
                 given = {"antecedents": [ids[a] for a in batch], "objects": listed, **sides}
-                for antecedent, consequents, n_ab in database.ask(
-                    "pair_counts", **given, direct=direct
-                ):
+                for antecedent, consequents, n_ab in database.ask("pair_counts", **given):
                     numbers, counts = _within(consequents, n_ab, scope.right)
                     if len(numbers):
                         yield TallyRow(index[antecedent], numbers, counts)

@@ -50,9 +50,8 @@ class Graph:
         rules.attrs = reading.run_provenance(run)
         return rules
 
-    def tally(self, left: str, right: str, scope: Scope, *, direct: bool = False) -> Tally:
-        """Counts made by the database: with `direct`, of direct annotations alone."""
-        return counting.tally(self.database, left, right, scope, direct=direct)
+    def tally(self, left: str, right: str, scope: Scope) -> Tally:
+        return counting.tally(self.database, left, right, scope)
 
     def hierarchy(self, name: str) -> Hierarchy:
         return Hierarchy(self.database, name)

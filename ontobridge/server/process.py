@@ -19,6 +19,7 @@ JAVA_OPTIONS = (
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+    "-XX:+UseParallelGC",  # Loads are quicker, and nothing here minds a short pause.
     # Verifying classes takes a quarter of a start, and every jar is pinned by its hash.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",

@@ -41,24 +41,24 @@ class Case:
         self.name, self.graph, self.taxonomy = name, graph, taxonomy_of(graph)
         store.load(name, self.taxonomy, self.annotations)
 
-    def concepts_by_object(self, side, direct):
+    def concepts_by_object(self, side):
         kept = self.annotations.filter(evidence=side.evidence, qualifiers=side.qualifiers)
         found, inside = {}, set(side.taxonomy.ids)
         for object_, concept in kept.to_frame()[["object", "concept"]].to_numpy():
             if concept in inside:
-                reached = {concept} if direct else above(self.graph, concept) & inside
+                reached = above(self.graph, concept) & inside
                 found.setdefault(object_, set()).update(reached)
         return found
 
 
-def check(store, left, right, scope, direct):
-    a = left.concepts_by_object(scope.left, direct)
-    b = right.concepts_by_object(scope.right, direct)
+def check(store, left, right, scope):
+    a = left.concepts_by_object(scope.left)
+    b = right.concepts_by_object(scope.right)
     if isinstance(scope.objects, str):
         objects = a.keys() & b.keys() if scope.objects == "both" else a.keys() | b.keys()
     else:
         objects = set(scope.objects)
-    tally = store._graph.tally(left.name, right.name, scope, direct=direct)
+    tally = store._graph.tally(left.name, right.name, scope)
     ids_a, ids_b = scope.left.taxonomy.ids, scope.right.taxonomy.ids
     assert tally.n == len(objects)
     assert tally.n_a.tolist() == [sum(c in a.get(o, ()) for o in objects) for c in ids_a]
@@ -85,16 +85,16 @@ def test_counts_under_every_scope(store, own, monkeypatch):
         cut = case.taxonomy.branch(chance.sample(wide, 2))
         return Side(chance.choice([case.taxonomy, cut]), **chance.choice(FILTERS))
 
-    for other, counted, direct in product(
-        [right, right, left], ["both", "either", [*objects[5:30], "unannotated"]], [False, True]
+    for other, counted in product(
+        [right, right, left], ["both", "either", [*objects[5:30], "unannotated"]]
     ):
-        compared += check(store, left, other, Scope(side(left), side(other), counted), direct)
+        compared += check(store, left, other, Scope(side(left), side(other), counted))
     assert compared > 1000
 
 
 def test_stacked_diamonds_answer(store, own):
     case = Case(store, own, diamonds(30), [own + letter for letter in "abcde"])
-    assert check(store, case, case, Scope(Side(case.taxonomy), Side(case.taxonomy)), False) > 7000
+    assert check(store, case, case, Scope(Side(case.taxonomy), Side(case.taxonomy))) > 7000
 
 
 def test_a_large_count_hints_at_the_engine(store, own, monkeypatch, caplog):

@@ -1,6 +1,6 @@
-// n_a or n_b: how many of the objects have each concept, or one below it unless `direct`.
+// n_a or n_b: how many of the objects have each concept, or one below it.
 // With `objects: null` all count. `evidence` and `qualifiers` may list the tags that count.
-WITH {taxonomy: 'demo_component', objects: null, direct: false} AS given
+WITH {taxonomy: 'demo_component', objects: null} AS given
 MATCH (taxonomy:Ontobridge {key: 'name:' + given.taxonomy})
 WITH given, taxonomy.generation AS generation, coalesce(
   given.objects, COLLECT { MATCH (object:Ontobridge:Object) RETURN object.id }
@@ -13,9 +13,7 @@ CALL (given, generation, object) {
       any(tag IN split(coalesce(annotation.evidence, ''), '|') WHERE tag IN given.evidence))
     AND (given.qualifiers IS NULL OR
       any(tag IN split(coalesce(annotation.qualifiers, ''), '|') WHERE tag IN given.qualifiers))
-  // No edge has a null generation, so with `direct` the path has no steps.
-  WITH annotated, CASE WHEN NOT given.direct THEN generation END AS edges
-  MATCH (annotated)-[:IS_A*0.. {ontobridge: edges}]->(concept)
+  MATCH (annotated)-[:IS_A*0.. {ontobridge: generation}]->(concept)
   RETURN DISTINCT concept
 }
 WITH concept, count(*) AS objects

@@ -1,22 +1,18 @@
 // n_ab: for each antecedent, the consequents that share objects with it, and how many.
-// With `direct`, an object has only the concepts that it is annotated with. `objects` may list the
-// ids that count, and a side the `evidence` codes and the `qualifiers`.
+// `objects` may list the ids that count, and a side the `evidence` codes and the `qualifiers`.
 WITH {
   left: {taxonomy: 'demo_function'}, right: {taxonomy: 'demo_component'},
-  antecedents: ['GO:0003677'], objects: null, direct: false
+  antecedents: ['GO:0003677'], objects: null
 } AS given
 MATCH (leftTaxonomy:Ontobridge {key: 'name:' + given.left.taxonomy})
 MATCH (rightTaxonomy:Ontobridge {key: 'name:' + given.right.taxonomy})
 WITH given, given.left AS left, given.right AS right,
   leftTaxonomy.generation AS ofLeft, rightTaxonomy.generation AS ofRight
-// No edge has a null generation, so with `direct` the paths below have no steps.
-WITH *, CASE WHEN NOT given.direct THEN ofLeft END AS leftEdges,
-  CASE WHEN NOT given.direct THEN ofRight END AS rightEdges
 CALL (*) {
   UNWIND given.antecedents AS id
   MATCH (a:Ontobridge {key: ofLeft + ':' + id})
-  CALL (a, left, ofLeft, leftEdges) {
-    MATCH (a)<-[:IS_A*0.. {ontobridge: leftEdges}]-(below)
+  CALL (a, left, ofLeft) {
+    MATCH (a)<-[:IS_A*0.. {ontobridge: ofLeft}]-(below)
     WITH DISTINCT below
     MATCH (below)<-[annotation:ANNOTATED_WITH {ontobridge: ofLeft}]-(object)
     WHERE (left.evidence IS NULL OR
@@ -29,13 +25,13 @@ CALL (*) {
 }
 WITH * WHERE given.objects IS NULL OR object.id IN given.objects
 // The ancestors of an object are found once for all its antecedents.
-CALL (object, right, ofRight, rightEdges) {
+CALL (object, right, ofRight) {
   MATCH (object)-[annotation:ANNOTATED_WITH {ontobridge: ofRight}]->(annotated)
   WHERE (right.evidence IS NULL OR
       any(tag IN split(coalesce(annotation.evidence, ''), '|') WHERE tag IN right.evidence))
     AND (right.qualifiers IS NULL OR
       any(tag IN split(coalesce(annotation.qualifiers, ''), '|') WHERE tag IN right.qualifiers))
-  MATCH (annotated)-[:IS_A*0.. {ontobridge: rightEdges}]->(b)
+  MATCH (annotated)-[:IS_A*0.. {ontobridge: ofRight}]->(b)
   RETURN DISTINCT b
 }
 UNWIND antecedents AS a
