@@ -146,6 +146,12 @@ class Annotations:
             present = "|".join(column.values.to_pylist()).lower().split("|")
             for absent in sorted((tags.wanted | tags.unwanted).difference(present)):
                 log.warning("%s has no row with the %s %r.", self.report.source, what, absent)
+            if nameless := {tag for tag in present if tag.startswith("eco:")}.difference(*tags):
+                log.warning(
+                    "%s: no GO code is known for %s, so the filter must name such a class by id.",
+                    self.report.source,
+                    ", ".join(sorted(nameless)[:10]).upper(),
+                )
             passing = column.where(tags.passes)
             if not passing.any():
                 raise OntobridgeError(

@@ -48,7 +48,7 @@ _ECO_NUMBERS = {
     "NAS": [303],
     "IC": [305],
     "ND": [307],
-    "IEA": [203, 256, 265, 322, 323, 363, 366, 501, 7669],
+    "IEA": [203, 249, 256, 259, 265, 313, 322, 323, 363, 364, 366, 501, 7322, 7669],
 }
 EVIDENCE_CODES = {f"ECO:{n:07}": code for code, numbers in _ECO_NUMBERS.items() for n in numbers}
 
