@@ -12,6 +12,7 @@ from ontobridge.api.options import recorded
 from ontobridge.api.reading import AnnotationSources, TaxonomySource
 from ontobridge.api.result_files import writer_for
 from ontobridge.api.task import TaskOptions, load_task
+from ontobridge.exports.report.benchmark import write_report
 from ontobridge.loaders.files import PathLike
 from ontobridge.loaders.table import Source
 from ontobridge.toolkit.errors import OntobridgeError
@@ -73,12 +74,12 @@ def benchmark(
 
     The taxonomies, annotations and `task_options` are those of `mine`, and `truth`, `top` and
     `against` those of `evaluate`. `seed` fixes the random ranking that serves as the floor.
-    `output` is a table or JSON file to write.
+    `output` is a table, a JSON file or an HTML report to write.
     """
     check_cut(top)
     if seed < 0:
         raise OntobridgeError(f"the seed {seed} is negative", fix="Give 0 or more.")
-    write = writer_for(output)
+    write = writer_for(output, write_report)
     task = load_task(left, right, a, b, store=store, **task_options)
     numbering = Numbering(task.left, task.right)
     given = link_table(truth, "the truth", numbering, task_options.get("encoding", "utf-8"))

@@ -11,8 +11,9 @@ import pandas as pd
 from ontobridge.api import reading
 from ontobridge.api.options import recorded
 from ontobridge.api.reading import TaxonomySource
-from ontobridge.api.result_files import writer_for
+from ontobridge.api.result_files import is_report, writer_for
 from ontobridge.api.stored_hierarchy import StoredRelatives
+from ontobridge.exports.report.comparison import write_report
 from ontobridge.loaders.files import PathLike
 from ontobridge.loaders.table import Source
 from ontobridge.toolkit.errors import OntobridgeError
@@ -101,7 +102,7 @@ def compare(
         normalize: remove loops, shortcuts and less confident parents from the learned side.
         sweep: also score at the thresholds 0, 0.1, ... 1.
         worst: how many of the worst-placed concepts to list.
-        output: a table or JSON file to write.
+        output: a table, a JSON file or an HTML report to write.
         reading_options: `relations`, `language` and `encoding`, as for `read_taxonomy`.
 
     >>> learned = Taxonomy.from_edges([("car", "vehicle"), ("bike", "car")])
@@ -110,7 +111,7 @@ def compare(
     0.8
     """
     chosen = choose_measures([measures] if isinstance(measures, str) else measures)
-    write = writer_for(output)
+    write = writer_for(output, write_report)
     sources = list(learned) if isinstance(learned, list | tuple) else [learned]
     _check_options(sources, match, threshold, worst)
     encoding = reading_options.get("encoding", "utf-8")
@@ -129,8 +130,9 @@ def compare(
         if worst:
             misplaced.append(contrast.worst_placed(worst))
             misplaced[-1].insert(0, "hierarchy", name)
-        if sweep:
-            rows = _sweep(named.taxonomy, gold, chosen, normalize)
+        if sweep or (is_report(output) and _has_confidences(named.taxonomy)):
+            # A report draws the curve unasked, for its first measure alone.
+            rows = _sweep(named.taxonomy, gold, chosen if sweep else chosen[:1], normalize)
             swept += [{"hierarchy": name} | row for row in rows]
         reports.append(tidy.taxonomy.report)
 
@@ -144,11 +146,11 @@ def compare(
         control=flat.scores(name for name in chosen if name != STRING_MATCH),
         structure=pd.DataFrame(shapes),
         worst=pd.concat(misplaced, ignore_index=True) if worst else None,
-        sweep=pd.DataFrame(swept) if sweep else None,
+        sweep=pd.DataFrame(swept) if swept else None,
         provenance=provenance([*reports, gold.taxonomy.report], options),
     )
     write(result)
-    return result
+    return result if sweep else replace(result, sweep=None)
 
 
 def _check_options(sources: list[Any], match: str, threshold: float | None, worst: int) -> None:
@@ -220,11 +222,17 @@ def _changed(hierarchy: Relatives, taxonomy: Taxonomy) -> Relatives:
     return Relatives(taxonomy)
 
 
+def _has_confidences(learned: Taxonomy) -> bool:
+    """Whether any threshold of the sweep makes a difference."""
+    confidences = structure.confidences(learned)
+    return bool(((confidences >= 0) & (confidences < 1)).any())
+
+
 def _sweep(
     learned: Taxonomy, gold: Relatives, measures: list[str], normalize: bool
 ) -> Iterator[dict[str, float]]:
     confidences = structure.confidences(learned)
-    if ((confidences >= 1) | (confidences < 0)).all():
+    if not _has_confidences(learned):
         log.warning(
             f"{learned.report.source}: no edge has a confidence from 0 to below 1, "
             "so every threshold of the sweep gives the same result."

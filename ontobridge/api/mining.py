@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
 from ontobridge.api.options import Names, as_list, recorded
 from ontobridge.api.reading import AnnotationSources, TaxonomySource, read_concepts
+from ontobridge.api.rule_hierarchies import hierarchies_of_task
 from ontobridge.api.task import TaskOptions, load_task
 from ontobridge.api.writing import check_rules_path, write_rules
+from ontobridge.exports.report import REPORT
+from ontobridge.exports.report.rules import MOST_RULES, check_size
 from ontobridge.loaders.files import PathLike
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.frames import rule_frames
@@ -59,7 +62,7 @@ def mine(
 
     Taxonomies and their annotations `a` and `b` are paths, DataFrames or what the readers give.
     With `store`, `left` and `right` are stored names and `save` names a run to write back.
-    `output` also writes the rules to a file, with `predicate` in the mapping formats.
+    `output` also writes them to a file or a report, with `predicate` in the mapping formats.
     `result.attrs` records the inputs, what was left out of them, and the options.
 
     Which rules:
@@ -120,8 +123,9 @@ class Mining:
     def __init__(self, left: Any, right: Any, a: Any, b: Any, options: dict[str, Any]) -> None:
         store, save = options.pop("store", None), options.pop("save", None)
         self.output, self.predicate = options.pop("output", None), options.pop("predicate", None)
+        self._as_report = False
         if self.output is not None:
-            check_rules_path(self.output, predicate=self.predicate)
+            self._as_report = check_rules_path(self.output, predicate=self.predicate) == REPORT
         elif self.predicate is not None:
             fix = "Add -o with a file that ends in .sssom.tsv or .rdf."
             raise OntobridgeError("--predicate is for mapping files", fix=fix)
@@ -131,13 +135,24 @@ class Mining:
         self.selection = _selection(options)
         if save is not None and not self.selection.sort:
             raise OntobridgeError("saved rules need their ranks", fix="Drop --unsorted.")
+        if self._as_report:
+            check_size(self.selection.top or 0)
         self.task = load_task(left, right, a, b, store=store, **options)
         used = {"left": left, "right": right, **asdict(self.selection), **options}
         self.provenance = provenance(self.task.reports, recorded(used))
-        self._batches: Iterable[Records] = Search(self.task, self.selection).batches()
+        self._batches: Iterable[Records] = self._search()
         if save is not None:
             self._batches = Spill(self._batches)
             store.save(save, self._frames())
+
+    def _search(self) -> Iterable[Records]:
+        if not self._as_report or self.selection.top is not None:
+            return Search(self.task, self.selection).batches()
+        # One rule too many is enough to refuse, and far quicker to find than all of them.
+        enough = replace(self.selection, top=MOST_RULES + 1, sort=True)
+        batches = list(Search(self.task, enough).batches())
+        check_size(sum(map(len, batches)))
+        return batches
 
     def _frames(self) -> Iterator[pd.DataFrame]:
         for frame in rule_frames(self.task, self._batches, ranked=self.selection.sort):
@@ -153,7 +168,8 @@ class Mining:
         log.info("%s %s, %s", f"{total:,}", "rule" if total == 1 else "rules", order)
 
     def write(self, frames: Iterable[pd.DataFrame]) -> None:
-        write_rules(frames, self.output, predicate=self.predicate)
+        hierarchies = hierarchies_of_task(self.task)
+        write_rules(frames, self.output, predicate=self.predicate, hierarchies=hierarchies)
 
 
 def _selection(options: dict[str, Any]) -> Selection:

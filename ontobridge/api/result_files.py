@@ -8,6 +8,7 @@ import pandas as pd
 
 from ontobridge.exports.files import replacing
 from ontobridge.exports.json_text import to_json
+from ontobridge.exports.report import REPORT
 from ontobridge.exports.tables import TABLE_WRITERS, extension, open_text, write_table
 from ontobridge.loaders.files import PathLike
 
@@ -34,9 +35,15 @@ RESULT_WRITERS: dict[str, Callable[[Any, Path], None]] = {
 }
 
 
-def writer_for(output: PathLike | None) -> Callable[[Result], None]:
+def is_report(output: PathLike | None) -> bool:
+    return output is not None and extension(output, [*RESULT_WRITERS, REPORT]) == REPORT
+
+
+def writer_for(
+    output: PathLike | None, report: Callable[[Any, Path], None]
+) -> Callable[[Result], None]:
     """Choose the writer before the work is done, so that a wrong extension costs no time."""
     if output is None:
         return lambda result: None
-    write = RESULT_WRITERS[extension(output, RESULT_WRITERS)]
+    write = report if is_report(output) else RESULT_WRITERS[extension(output, RESULT_WRITERS)]
     return lambda result: write(result, Path(output))

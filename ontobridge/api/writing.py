@@ -2,12 +2,16 @@
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from ontobridge.api.reading import TaxonomySource, read_acyclic
+from ontobridge.api.rule_hierarchies import stored_hierarchies
 from ontobridge.exports import mappings, ontologies
 from ontobridge.exports.files import replacing
+from ontobridge.exports.report import REPORT
+from ontobridge.exports.report.rules import Hierarchy, write_report
 from ontobridge.exports.tables import TABLE_WRITERS, extension, open_text, peek, write_table
 from ontobridge.loaders.draft import TaxonomyOptions
 from ontobridge.loaders.files import PathLike
@@ -15,6 +19,9 @@ from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.report import provenance
 from ontobridge.toolkit.taxonomy import Taxonomy
+
+if TYPE_CHECKING:
+    from ontobridge.api.store import Store
 
 MAPPING_WRITERS = {
     ".sssom.tsv": mappings.write_sssom,
@@ -26,16 +33,22 @@ ONTOLOGY_WRITERS = {".obo": ontologies.obo_lines, ".ttl": ontologies.turtle_line
 
 
 def write(
-    result: pd.DataFrame | Taxonomy | Annotations, path: PathLike, *, predicate: str | None = None
+    result: pd.DataFrame | Taxonomy | Annotations,
+    path: PathLike,
+    *,
+    predicate: str | None = None,
+    store: "Store | None" = None,
 ) -> None:
     """Write a result in the format of the path's extension, which may end in `.gz`.
 
     Anything can be a table: `.tsv`, `.csv`, `.json`, `.parquet` or `.xlsx`. Rules can also be
     `.sssom.tsv` or Alignment XML (`.rdf`), whose `predicate` is skos:relatedMatch unless given.
+    As an `.html` report, rules are shown in their hierarchies if a `store` has those.
     A taxonomy can also be `.obo` or `.ttl`. The file is replaced only when it is complete.
     """
     if isinstance(result, pd.DataFrame) and {"antecedent", "consequent"} <= set(result.columns):
-        write_rules([result], path, predicate=predicate)
+        hierarchies = stored_hierarchies(store, result) if store else ()
+        write_rules([result], path, predicate=predicate, hierarchies=hierarchies)
     elif predicate is not None:
         raise OntobridgeError("only rules have a predicate", fix="Leave it out.")
     elif isinstance(result, Taxonomy):
@@ -50,12 +63,19 @@ def write(
 
 
 def write_rules(
-    batches: Iterable[pd.DataFrame], path: PathLike, *, predicate: str | None = None
+    batches: Iterable[pd.DataFrame],
+    path: PathLike,
+    *,
+    predicate: str | None = None,
+    hierarchies: Iterable[Hierarchy] = (),
 ) -> None:
     """The path and the predicate are checked before the first batch is asked for."""
     ending = check_rules_path(path, predicate=predicate)
     if ending in TABLE_WRITERS:
         write_table(batches, path)
+        return
+    if ending == REPORT:
+        write_report(pd.concat(batches), Path(path), hierarchies)
         return
     with replacing(Path(path)) as scratch:
         MAPPING_WRITERS[ending](*peek(batches), scratch, mappings.checked_predicate(predicate))
@@ -63,10 +83,12 @@ def write_rules(
 
 def check_rules_path(path: PathLike, *, predicate: str | None = None) -> str:
     """The ending that picks the format. Call it before long work, to refuse early."""
-    ending = extension(path, [*TABLE_WRITERS, *MAPPING_WRITERS])
-    if predicate is not None and ending in TABLE_WRITERS:
+    ending = extension(path, [*TABLE_WRITERS, *MAPPING_WRITERS, REPORT])
+    if predicate is not None and ending not in MAPPING_WRITERS:
         fix = "Write .sssom.tsv or .rdf, or leave out --predicate."
-        raise OntobridgeError("a plain table has no mapping predicate", fix=fix, source=path)
+        raise OntobridgeError(
+            "a plain table or a report has no mapping predicate", fix=fix, source=path
+        )
     mappings.checked_predicate(predicate)
     return ending
 

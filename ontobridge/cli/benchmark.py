@@ -33,7 +33,7 @@ HEADINGS = [
 @click.option("--truth", type=FILE, required=True, help="The true links.")
 @scoring_options
 @click.option("--seed", default=0, show_default=True, help="The seed of the random ranking.")
-@output_option("tsv, csv, xlsx, parquet or json")
+@output_option("tsv, csv, xlsx, parquet, json or html")
 @data_options
 def benchmark(as_json: bool, **arguments: Any) -> None:
     """Score every measure and pruning method on one task, side by side.

@@ -52,7 +52,7 @@ MEANINGS = {
     "--worst", type=click.IntRange(1), metavar="N", help="List the N worst-placed concepts."
 )
 @options.json_option
-@options.output_option("tsv, csv, xlsx, parquet or json")
+@options.output_option("tsv, csv, xlsx, parquet, json or html")
 @options.relations_option
 @options.language_option
 @options.encoding_option

@@ -120,7 +120,7 @@ def export(store: "Store", run: str, output: Path | None, predicate: str | None)
     """
     rules = store.rules(run)
     if output:
-        ontobridge.write(rules, output, predicate=predicate)
+        ontobridge.write(rules, output, predicate=predicate, store=store)
     elif {"antecedent_label", "consequent_label"} <= set(rules):
         show_rules(iter([rules]))
     else:

@@ -1,0 +1,32 @@
+"""Make docs/images/report.png from the bundled example. Needs Chromium.
+
+Usage: python -m scripts.draw_report
+"""
+
+import tempfile
+from pathlib import Path
+
+import ontobridge
+from ontobridge import example
+from tests.reports.viewer import report_page
+
+PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "report.png"
+SHOWN = "ribonuclease P activity"  # near the top, and with several parents on both sides
+
+
+def photograph(report: Path) -> None:
+    with report_page(viewport={"width": 1400, "height": 920}) as (page, _):
+        page.goto(report.as_uri())
+        page.locator("#rules tbody tr", has_text=SHOWN).first.click()
+        page.locator("h1").click()  # so that no focus ring is in the picture
+        page.mouse.move(0, 0)
+        page.screenshot(path=PICTURE, caret="initial")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.html")
+        files = example.TAXONOMY, example.TAXONOMY, example.ANNOTATIONS, example.ANNOTATIONS
+        roots = {"left_root": example.FUNCTION, "right_root": example.COMPONENT}
+        ontobridge.mine(*files, **roots, top=1000, output=report)
+        photograph(report)
