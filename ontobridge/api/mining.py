@@ -177,8 +177,8 @@ def _selection(options: dict[str, Any]) -> Selection:
     chosen = {f.name: options.pop(f.name) for f in fields(Selection) if f.name in options}
     chosen["extra_measures"] = as_list(chosen.get("extra_measures"))
     for name in ("antecedents", "consequents"):
-        if isinstance(listed := chosen.get(name), str | os.PathLike):
+        if isinstance(listed := chosen.get(name), str | os.PathLike | pd.DataFrame):
             chosen[name] = read_concepts(listed, encoding=options.get("encoding", "utf-8"))
         elif listed is not None:
-            chosen[name] = list(listed)
+            chosen[name] = as_list(listed)
     return Selection(**chosen)

@@ -28,8 +28,8 @@ MEANINGS = {
 
 
 @click.command()
-@click.argument("learned", nargs=-1, required=True)
-@click.argument("reference")
+@click.argument("learned", type=click.Path(readable=False), nargs=-1, required=True)
+@click.argument("reference", type=click.Path(readable=False))
 @options.list_option(
     "--measure",
     "measures",

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 import ontobridge
+from ontobridge.toolkit.errors import OntobridgeError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -36,7 +37,22 @@ def list_option(*names: str, metavar: str, help: str) -> Decorator:
 
 def output_option(formats: str, *, required: bool = False) -> Decorator:
     help = f"Write to this file. Its extension picks the format: {formats}."
-    return click.option("-o", "--output", type=FILE, required=required, help=help)
+    option = click.option("-o", "--output", type=FILE, required=required, help=help)
+    return combine(option, _sparing_inputs)
+
+
+def _sparing_inputs(command: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(command)
+    def checked(**options: Any) -> Any:
+        context, output = click.get_current_context(), options["output"]
+        names = {p.name for p in context.command.params if isinstance(p.type, click.Path)}
+        given = [context.params[name] for name in names - {"output"} if name]
+        inputs = [path for one in given for path in (one if isinstance(one, tuple) else [one])]
+        if output and output.resolve() in [Path(path).resolve() for path in inputs if path]:
+            raise OntobridgeError("is an input too", fix="Write to another file.", source=output)
+        return command(**options)
+
+    return checked
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, with fractions.")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("taxonomy")
+@click.argument("taxonomy", type=click.Path(readable=False))
 @click.argument("first")
 @click.argument("second")
 @options.json_option

@@ -70,6 +70,13 @@ def test_a_mistake_gets_one_message(cli, arguments, message):
     assert (result.stderr.count("\n"), result.stdout) == (1, "")
 
 
+def test_an_input_is_never_overwritten(cli, tmp_path):
+    (table := tmp_path / "genes.tsv").write_text("object\tconcept\ng\tGO:0005634\n")
+    for command in (["mine", *FILES[:-1], table], ["convert", table], ["learn", "auto", table]):
+        assert "is an input too" in cli(*command, "-o", table, code=1).stderr
+    assert table.read_text().startswith("object")
+
+
 def test_explain(cli):
     rule = ["ribonuclease P activity", "multimeric ribonuclease P complex"]
     found = json.loads(cli("explain", *TASK, *rule, "--json").stdout)
