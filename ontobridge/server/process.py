@@ -20,6 +20,10 @@ JAVA_OPTIONS = (
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "-XX:+UseParallelGC",  # Loads are quicker, and nothing here minds a short pause.
+    # With its usual inlining, the compiler takes as much time during a load as the load itself.
+    "-XX:MaxInlineLevel=6",
+    "-XX:FreqInlineSize=120",
+    "-XX:InlineSmallCode=800",
     # Verifying classes takes a quarter of a start, and every jar is pinned by its hash.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
