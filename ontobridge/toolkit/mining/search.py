@@ -22,7 +22,7 @@ from ontobridge.toolkit.mining.pairs import Pairs
 from ontobridge.toolkit.mining.pruning import PRUNINGS
 from ontobridge.toolkit.mining.selection import Selection
 from ontobridge.toolkit.mining.spill import sort_through_file
-from ontobridge.toolkit.mining.table import Table
+from ontobridge.toolkit.mining.table import PerfectMatches, Table
 from ontobridge.toolkit.mining.tails import log_p_values
 from ontobridge.toolkit.mining.task import Task
 from ontobridge.toolkit.parallel import threaded_map
@@ -96,7 +96,7 @@ class Search:
             for stride in SAMPLE_STRIDES:
                 sample = waiting & (np.arange(len(antecedents)) % stride == stride // 2)
                 waiting &= ~sample
-                blocks = self.task.counts.blocks(antecedents[sample], threads)
+                blocks = self.task.counts.blocks(antecedents[sample], 2 * threads)
                 results = threaded_map(self._rules_of, blocks, threads)
                 for block, found in zip(blocks, results, strict=True):
                     if len(found):
@@ -106,8 +106,18 @@ class Search:
                     advance(len(block))
         return best
 
+    def _hopeful(self, antecedents: Ints) -> Ints:
+        """No hierarchical measure scores above a perfect match, and its parents limit that."""
+        if self.bar is None or self.measure.kind != "hierarchical":
+            return antecedents
+        task, sizes = self.task, self.task.counts.n_a[antecedents]
+        perfect = PerfectMatches(task.n, sizes, task.largest_parent[antecedents])
+        return antecedents[self.bar.reached(self.measure.ceiling(perfect), sizes)]
+
     def _rules_of(self, antecedents: Ints) -> Records:
         bar, selection = self.bar, self.selection
+        if not len(antecedents := self._hopeful(antecedents)):
+            return np.empty(0, KEY_FIELDS)
         limited = (
             bar or selection.min_count > 1 or (self.pruning and self.pruning.bounds_confidence)
         )

@@ -60,6 +60,17 @@ class Table:
         return own, own
 
 
+class PerfectMatches(Table):
+    """The best rule that each antecedent could have: one with a consequent of the same objects."""
+
+    def __init__(self, n: int, a: Ints, largest_parent: Ints) -> None:
+        super().__init__(n, a, a, a)
+        self.largest_parent = largest_parent
+
+    def expected(self) -> Expectation:
+        return Expectation(self.ab, self.largest_parent)
+
+
 def concept_weight(objects: Ints, of_largest_child: Ints | int) -> Floats:
     """Cosine's 1/√n with one more object. The objects that one child accounts for count half."""
     return (2 * objects - of_largest_child) / (2 * objects * np.sqrt(objects + 1))

@@ -37,6 +37,12 @@ class Task:
         return np.flatnonzero(self.counts.index.work)
 
     @cached_property
+    def largest_parent(self) -> Ints:
+        """The objects of each antecedent's largest parent, and n for a root."""
+        sizes = _largest(self.left.parents, self.counts.n_a)
+        return np.where(sizes, sizes, self.n)
+
+    @cached_property
     def used_children(self) -> Csr:
         """The children of each consequent that have objects."""
         return self.right.children.keep_columns(self.counts.n_b > 0)
@@ -94,9 +100,13 @@ def barred_pairs(left: Taxonomy, right: Taxonomy, *, one_taxonomy: bool) -> Csr:
 
 
 def _weights(taxonomy: Taxonomy, sizes: Ints) -> Floats:
-    of_largest_child = np.zeros_like(sizes)
-    np.maximum.at(of_largest_child, taxonomy.parents.indices, sizes[taxonomy.parents.row_numbers()])
-    return concept_weight(np.maximum(sizes, 1), of_largest_child)
+    return concept_weight(np.maximum(sizes, 1), _largest(taxonomy.children, sizes))
+
+
+def _largest(relatives: Csr, sizes: Ints) -> Ints:
+    largest = np.zeros_like(sizes)
+    np.maximum.at(largest, relatives.row_numbers(), sizes[relatives.indices])
+    return largest
 
 
 def _without_repeats(steps: Csr, sizes: Ints) -> Csr:
