@@ -14,6 +14,14 @@ from ontobridge.api.server import private_connection
 IMAGE = "neo4j:5.26"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker starts the shared server, while the other gets on with the rest."""
+    for item in items:
+        if "_private_server" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("neo4j"))
+
+
 class Connection(NamedTuple):
     uri: str
     username: str

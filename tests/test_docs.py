@@ -43,6 +43,9 @@ def commands(command=main, path="ontobridge"):
             yield from commands(command.get_command(None, name), f"{path} {name}")
 
 
+COMMANDS = dict(commands())
+
+
 def run_blocks(text, folder, home):
     """Run a page's shell and Python blocks in order, but not make, which is running us."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -98,15 +101,15 @@ def test_the_tutorial_on_a_dictionary(shared, tmp_path):
     assert "heads.tsv" in (tmp_path / "comparison.html").read_text()
 
 
-@pytest.mark.parametrize(("path", "command"), commands(), ids=dict(commands()))
+@pytest.mark.parametrize(("path", "command"), COMMANDS.items(), ids=COMMANDS)
 def test_each_command_is_in_the_manual_and_has_an_example(path, command):
     assert path.removeprefix("ontobridge ") in MANUAL if path.count(" ") > 1 else path in MANUAL
     assert re.search(rf"Examples?:\n.*{path}", command.help, re.S)
 
 
 def test_each_flag_and_public_name_is_in_the_manual_and_no_other_flag():
-    flags = {flag for _, command in commands() for option in command.params for flag in option.secondary_opts or option.opts}
-    flags = {flag for flag in flags if flag.startswith("--")}
+    options = [option for command in COMMANDS.values() for option in command.params]
+    flags = {flag for o in options for flag in o.secondary_opts or o.opts if flag.startswith("--")}
     mentioned = set(re.findall(r"(?<![\w-])--[a-z][a-z0-9-]*", MANUAL))
     of_other_programs = {"--help", "--wait", "--slow", "--nworkers", "--host"}
     assert mentioned - of_other_programs == flags
