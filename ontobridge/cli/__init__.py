@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from ontobridge.cli.console import reporting
+from ontobridge.cli.console import accept_quiet, reporting
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.version import __version__
 
@@ -38,12 +38,15 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        return getattr(import_module(f"ontobridge.cli.{cmd_name}"), cmd_name)
+        return accept_quiet(getattr(import_module(f"ontobridge.cli.{cmd_name}"), cmd_name))
+
+    def main(self, *args: Any, **settings: Any) -> Any:
+        with reporting():
+            return super().main(*args, **settings)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with reporting(quiet=ctx.params["quiet"]):
-                return super().invoke(ctx)
+            return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly on it
         except (OntobridgeError, OSError) as error:
@@ -52,10 +55,10 @@ class Commands(click.Group):
             raise click.ClickException("out of memory. Try a smaller part of the data.") from error
 
 
+@accept_quiet
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="ontobridge")
-@click.option("-q", "--quiet", is_flag=True, help="Show no progress and no load reports.")
-def main(quiet: bool) -> None:
+def main() -> None:
     """Find, rank and explore the links between two ontologies.
 
     \b

@@ -13,6 +13,8 @@ from ontobridge.toolkit import progress
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+_LOG = logging.getLogger("ontobridge")
+
 
 class _Bars:
     """Progress bars that are on the screen only while a step runs."""
@@ -22,6 +24,9 @@ class _Bars:
 
     @contextmanager
     def show(self, description: str, total: float | None) -> Iterator[progress.Advance]:
+        if not _LOG.isEnabledFor(logging.INFO):
+            yield lambda amount: None
+            return
         from rich import progress as bars
         from rich.console import Console
 
@@ -54,14 +59,38 @@ class _ToStandardError(logging.Handler):
 
 
 @contextmanager
-def reporting(*, quiet: bool) -> Iterator[None]:
+def reporting() -> Iterator[None]:
     """Show the library's log and, on a terminal, its progress."""
-    log, handler = logging.getLogger("ontobridge"), _ToStandardError()
+    handler = _ToStandardError()
     with ExitStack() as stack:
-        stack.callback(log.setLevel, log.level)
-        stack.callback(log.removeHandler, handler)
-        log.setLevel(logging.WARNING if quiet else logging.INFO)
-        log.addHandler(handler)
-        if sys.stderr.isatty() and not quiet:
+        stack.callback(_LOG.setLevel, _LOG.level)
+        stack.callback(_LOG.removeHandler, handler)
+        _LOG.setLevel(logging.INFO)
+        _LOG.addHandler(handler)
+        if sys.stderr.isatty():
             stack.enter_context(progress.listening(_Bars().show))
         yield
+
+
+def _hush(ctx: click.Context, param: click.Parameter, quiet: bool) -> None:
+    if quiet:
+        _LOG.setLevel(logging.WARNING)
+
+
+_QUIET = click.Option(
+    ["-q", "--quiet"],
+    is_flag=True,
+    expose_value=False,
+    callback=_hush,
+    help="Show no progress and no load reports.",
+)
+
+
+def accept_quiet(command: click.Command) -> click.Command:
+    """Let `--quiet` stand anywhere on the command line."""
+    if _QUIET not in command.params:
+        command.params.append(_QUIET)
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            accept_quiet(subcommand)
+    return command

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,8 @@ def count_on_cluster(
 ) -> Counts:
     n = objects.left.height
     with client_of(scheduler) as client:
-        parts = np.array_split(np.arange(n), min(n, max(cores_of(client), n // OBJECTS_IN_A_SHARD)))
+        wanted = max(cores_of(client), ceil(n / OBJECTS_IN_A_SHARD))
+        parts = np.array_split(np.arange(n), min(n, wanted))
         shards = (
             _Shard(
                 (objects.left.take(part), left.parents), (objects.right.take(part), right.parents)

@@ -31,6 +31,7 @@ def test_rules_go_to_standard_output_and_the_report_to_standard_error(cli):
     assert "cytosolic ribosome" in set(rules.consequent_label)
     assert f"both sides: {rules.n[0]:,} objects" in result.stderr
     assert not cli("-q", "mine", *TASK).stderr
+    assert not cli("mine", *TASK, "--quiet").stderr
 
 
 def test_unsorted_has_the_same_rules_without_ranks(cli):

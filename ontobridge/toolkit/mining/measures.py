@@ -61,6 +61,7 @@ def find_measure(name: str) -> Measure:
     def plain(text: str) -> str:
         return re.sub(r"[\s_-]", "", text.casefold().replace("φ", "phi").replace("κ", "kappa"))
 
+    name = str(name)
     for known in MEASURES.values():
         if plain(name) in map(plain, (known.name, *known.aliases)):
             return known
