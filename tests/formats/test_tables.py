@@ -101,7 +101,7 @@ def test_flat_vocabularies(saved, text):
         ("id,parent,confidence\n\nb,a,high\n", "'high' is not a number", 3),
         (CLEAN.encode("cp1252"), "--encoding", 3),
         (CLEAN.encode("utf-16"), "--encoding", 1),
-        (gzip.compress(CLEAN.encode())[:-9], "cut off", None),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut off", None),
         (b"\xd0\xcf\x11\xe0 and so on", "xlsx or CSV", None),
         ("\n \n", "empty", None),
     ],
