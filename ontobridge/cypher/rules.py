@@ -11,18 +11,26 @@ from pandas.api.types import infer_dtype
 
 from ontobridge.cypher.catalog import Entry, prefix
 from ontobridge.cypher.reading import CONCEPT_COLUMNS, read_taxonomy
-from ontobridge.cypher.staging import new_entry, prepared
+from ontobridge.cypher.staging import NODES, new_entry, prepared
 from ontobridge.cypher.writer import Writer
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.progress import step
 
-RULES = """
-UNWIND $groups AS group
-MATCH (a:Ontobridge {key: $left + group[0]})
-UNWIND group[1] AS row
-MATCH (b:Ontobridge {key: $right + row[0]})
-CREATE (a)-[rule:GAR]->(b) SET rule = row[1]
-RETURN count(*)
+# Creating a rule with its properties takes half as long as setting them afterwards, but needs
+# their names in the query. So the usual ones are named here, and users' own go in `$others`.
+USUAL = ("rank", "score", "n_ab", "n_a", "n_b", "n", "p_value", "log10_p_value")
+RULES = f"""{NODES}
+CALL (nodes) {{
+  UNWIND range(0, size($antecedents) - 1) AS row
+  WITH row, nodes[$antecedents[row]] AS a, nodes[$consequents[row]] AS b
+  CREATE (a)-[rule:GAR {{
+    run: $run, measure: $measure, ontobridge: $generation,
+    {", ".join(f"{name}: $usual.{name}[row]" for name in USUAL)}
+  }}]->(b)
+  SET rule += coalesce($others[row], {{}})
+  RETURN count(*) AS created
+}}
+RETURN sum(created)
 """
 RESERVED = ("run", "ontobridge")
 # From the types that pandas infers to those of the stored format. Any other is stored as text.
@@ -52,6 +60,7 @@ def stage_run(
         "provenance": json.dumps({**provenance, "options": None}, default=str),
         "rules": 0,
     }
+    shared = {"run": name, "measure": run["measure"], "generation": run["generation"]}
     seen: dict[str, set[tuple[str, bool]]] = defaultdict(set)
     with step(f"Saving {name}") as advance:
         for given in batches:
@@ -59,9 +68,9 @@ def stage_run(
             types = {column: _type(batch[column]) for column in batch}
             for column, type_ in types.items():
                 seen[column].add((type_, batch[column].notna().any()))
-            for groups in prepared(partial(_groups, types, run), batch):
-                written = writer.stage(RULES, groups=groups, left=prefix(left), right=prefix(right))
-                if written != sum(len(group) for _, group in groups):
+            for columns in prepared(partial(_columns, types, sides), batch):
+                written = writer.stage(RULES, **columns, **shared)
+                if written != len(columns["antecedents"]):
                     raise _unknown_concepts(writer, batch, sides)
                 run["rules"] += written
                 advance(written)
@@ -97,18 +106,18 @@ def _common(seen: set[tuple[str, bool]]) -> str:
     return "float" if found <= {"integer", "float"} else "text"
 
 
-def _groups(types: Mapping[str, str], run: Entry, rows: pd.DataFrame) -> list[tuple[str, list]]:
-    """Each antecedent with its consequents, and the properties of those rules."""
-    own = [name for name in rows if name not in CONCEPT_COLUMNS]
-    shared = {"run": run["name"], "measure": run["measure"], "ontobridge": run["generation"]}
-    ends = (_values(rows[name], "text") for name in ("antecedent", "consequent"))
-    columns = (_values(rows[name], types[name]) for name in own)
-    groups: dict[str, list] = {}
-    for antecedent, consequent, *values in zip(*ends, *columns, strict=True):
-        properties = shared.copy()
-        properties.update(zip(own, values, strict=True))
-        groups.setdefault(antecedent, []).append((consequent, properties))
-    return list(groups.items())
+def _columns(
+    types: Mapping[str, str], sides: tuple[Entry, Entry], rows: pd.DataFrame
+) -> dict[str, Any]:
+    places: dict[str, int] = {}
+    columns: dict[str, Any] = {}
+    for name, side in zip(("antecedent", "consequent"), map(prefix, sides), strict=True):
+        keys = (side + (id_ or "") for id_ in _values(rows[name], "text"))
+        columns[f"{name}s"] = [places.setdefault(key, len(places)) for key in keys]
+    own = {name: _values(rows[name], types[name]) for name in rows if name not in CONCEPT_COLUMNS}
+    usual = {name: own.pop(name) for name in USUAL if name in own}
+    others = [dict(zip(own, values, strict=True)) for values in zip(*own.values(), strict=True)]
+    return columns | {"keys": list(places), "usual": usual, "others": others}
 
 
 def _values(column: pd.Series, type_: str) -> list[Any]:

@@ -51,17 +51,19 @@ SET object.label = row[1]
 RETURN count(*)
 """
 # Each node is looked up once a batch, and rows name it by its place in the list.
-ANNOTATIONS = """
+NODES = """
 WITH COLLECT { UNWIND $keys AS key MATCH (node:Ontobridge {key: key}) RETURN node } AS nodes
 WHERE size(nodes) = size($keys)
-CALL (nodes) {
+"""
+ANNOTATIONS = f"""{NODES}
+CALL (nodes) {{
   UNWIND range(0, size($objects) - 1) AS row
   WITH row, nodes[$objects[row]] AS object, nodes[$concepts[row]] AS concept
-  CREATE (object)-[:ANNOTATED_WITH {
+  CREATE (object)-[:ANNOTATED_WITH {{
     ontobridge: $generation, evidence: $evidence[row], qualifiers: $qualifiers[row]
-  }]->(concept)
+  }}]->(concept)
   RETURN count(*) AS created
-}
+}}
 RETURN sum(created)
 """
 

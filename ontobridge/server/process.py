@@ -20,6 +20,7 @@ JAVA_OPTIONS = (
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "-XX:+UseParallelGC",  # Loads are quicker, and nothing here minds a short pause.
+    *(["-XX:+UseTransparentHugePages"] if psutil.LINUX else []),  # fewer page faults in a load
     # With its usual inlining, the compiler takes as much time during a load as the load itself.
     "-XX:MaxInlineLevel=6",
     "-XX:FreqInlineSize=120",
