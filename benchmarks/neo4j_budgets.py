@@ -4,10 +4,14 @@ import argparse
 import sys
 import tempfile
 from pathlib import Path
+from statistics import mean
+
+import pandas as pd
 
 from benchmarks.harness import GO_HPO, ONTOBRIDGE, SHARED, need_shared_data, print_table, run
 
 SCRIPT_SECONDS = 13  # The budgets are for a machine on which the scripted pipeline takes this long.
+ROUNDS = 5
 EC_GO = SHARED / "data" / "ec-go"
 GO, HP, GENE_FUNCTIONS, GENE_PHENOTYPES = GO_HPO
 LOAD_GO = "load", "go", GO, "-a", GENE_FUNCTIONS
@@ -16,8 +20,8 @@ MINE = "mine", "--db", "go", "hp", "--measure", "jaccard-dif"
 
 
 class Bench:
-    def __init__(self, home, scale):
-        self.home, self.scale, self.rows = Path(home), scale, []
+    def __init__(self, home):
+        self.home, self.rows = Path(home), []
 
     def command(self, *arguments):
         unset = {f"NEO4J_{name}": "" for name in ("URI", "USERNAME", "PASSWORD", "DATABASE")}
@@ -25,14 +29,12 @@ class Bench:
 
     def record(self, job, measured, budget):
         print(f"{job}: {measured:.1f}", file=sys.stderr)
-        self.rows.append(
-            {"job": job, "measured": measured, "budget": budget, "ratio": measured / budget}
-        )
+        self.rows.append({"job": job, "measured": measured, "budget": float(budget)})
 
     def time(self, job, budget, *commands):
         """Returns the output of the last command."""
         usages = [self.command(*arguments) for arguments in commands]
-        self.record(f"{job} (s)", sum(usage.seconds for usage in usages), budget * self.scale)
+        self.record(f"{job} (s)", sum(usage.seconds for usage in usages), budget)
         return usages[-1].stdout
 
 
@@ -64,15 +66,9 @@ def slow_jobs(bench, top):
     bench.command("db", "drop", "many")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--slow", action="store_true", help="Add the jobs that take minutes.")
-    slow = parser.parse_args().slow
-    need_shared_data()
-    script = run([sys.executable, "-m", "benchmarks.scripted_pipeline"]).seconds
-    print(f"The scripted pipeline takes {script:.1f} s here.")
+def one_round(slow):
     with tempfile.TemporaryDirectory() as home:
-        bench = Bench(home, script / SCRIPT_SECONDS)
+        bench = Bench(home)
         # Compile the kernels first, which only the first run after an install does.
         bench.command("demo", "--no-server")
         try:
@@ -83,7 +79,29 @@ def main():
             bench.time("db drop of GO", 10, ("db", "drop", "go"))
         finally:
             bench.command("db", "stop")
-    print_table(bench.rows)
+    return pd.DataFrame(bench.rows)
+
+
+def script_seconds():
+    seconds = run([sys.executable, "-m", "benchmarks.scripted_pipeline"]).seconds
+    print(f"The scripted pipeline takes {seconds:.1f} s.", file=sys.stderr)
+    return seconds
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--slow", action="store_true", help="Add the jobs that take minutes.")
+    slow = parser.parse_args().slow
+    need_shared_data()
+    # A shared machine's speed drifts within minutes, so the script runs around every round.
+    script, rounds = [script_seconds()], []
+    for number in range(ROUNDS):
+        rows = one_round(slow and number == ROUNDS - 1)
+        script.append(script_seconds())
+        rows.loc[rows["job"].str.endswith("(s)"), "budget"] *= mean(script[-2:]) / SCRIPT_SECONDS
+        rounds.append(rows.assign(ratio=rows["measured"] / rows["budget"]))
+    jobs = pd.concat(rounds).groupby("job", sort=False)
+    print_table(jobs.median().assign(worst=jobs["ratio"].max()).reset_index())
 
 
 if __name__ == "__main__":
