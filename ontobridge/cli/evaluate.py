@@ -96,6 +96,8 @@ def _draw(result: "Evaluation", *, closest: bool, curve: bool) -> None:
     settings = {"top k": top, "best possible": result.best_possible}
     draw_scores(title, headings, ([name, *asdict(row).values()] for name, row in settings.items()))
     say("Scores are in percent. RLP, RLR, RLF1 and RLA also give credit for near misses.")
+    if any(row.rlp > 1 for row in settings.values()):
+        say("RLP can exceed 100 where there are fewer rules than true links.")
     for note in _notes(result):
         say(note)
     if curve:

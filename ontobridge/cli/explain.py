@@ -51,6 +51,8 @@ def explain(show: int, as_json: bool, **options: Any) -> None:
     draw(pd.DataFrame(found.measures.items(), columns=["measure", "score"]), title="Measures")
     draw(found.pruning.replace({"kept": {True: "yes", False: "no"}}), title="Pruning")
     objects = found.objects.head(show)
+    if not objects["label"].astype(bool).any():
+        objects = objects.drop(columns="label")
     draw(objects, title=f"Objects ({len(objects):,} of {len(found.objects):,})")
 
 

@@ -3,12 +3,15 @@
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_ROWS_DRAWN = 2000  # Drawing takes a millisecond a row, so longer results come as TSV.
+NARROWEST_CONCEPT = 22  # In a narrower column, labels break within words.
+COLUMN_GAP = 3
 
 
 def show(frame: "pd.DataFrame", *, title: str = "") -> None:
@@ -19,7 +22,7 @@ def show(frame: "pd.DataFrame", *, title: str = "") -> None:
 
 
 def show_rules(batches: Iterator["pd.DataFrame"]) -> None:
-    """On a terminal each concept gets one cell, so that the table fits."""
+    """On a terminal each concept gets one cell or, where a table would not fit, one line."""
     from ontobridge.toolkit.taxonomy import named
 
     first = [next(batches)]
@@ -32,7 +35,32 @@ def show_rules(batches: Iterator["pd.DataFrame"]) -> None:
     for side in ("antecedent", "consequent"):
         names = zip(rules[side], rules.pop(f"{side}_label"), strict=True)
         rules[side] = [named(*pair) for pair in names]
-    draw(rules.drop(columns=["n", "log10_p_value"], errors="ignore").rename(columns={"rank": "#"}))
+    rules = rules.drop(columns=["n", "log10_p_value"], errors="ignore")
+    figures = rules.drop(columns=["antecedent", "consequent"])
+    widths = (max(len(_cell(cell)) for cell in [name, *figures[name]]) for name in figures)
+    needed = sum(width + COLUMN_GAP for width in (*widths, NARROWEST_CONCEPT, NARROWEST_CONCEPT))
+    if needed <= get_terminal_size().columns:
+        draw(rules.rename(columns={"rank": "#"}))
+    else:
+        _draw_stacked(rules)
+
+
+def _draw_stacked(rules: "pd.DataFrame") -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, show_header=False)
+    table.add_column(justify="right", no_wrap=True)
+    table.add_column(overflow="fold")
+    for rule in rules.to_dict("records"):
+        rank, antecedent, consequent = (
+            rule.pop(n, "") for n in ("rank", "antecedent", "consequent")
+        )
+        figures = "  ".join(f"{name}={_cell(value)}" for name, value in rule.items())
+        lines = Text.assemble(f"\n{antecedent}\n→ {consequent}\n", (figures, "dim"))
+        table.add_row(f"\n{rank}", lines)
+    Console().print(table)
 
 
 def stream(batches: Iterable["pd.DataFrame"]) -> None:

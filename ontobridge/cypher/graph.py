@@ -68,6 +68,10 @@ class Graph:
             counts = (f"{new[what]:,} {what}" for what in ("concepts", "edges", "annotations"))
             log.info("%s %s: %s", "Replaced" if old else "Stored", name, ", ".join(counts))
             if annotations is not None:
+                if merged := len(annotations) - new["annotations"]:
+                    log.info(
+                        f"  merged: {merged:,} rows that repeat an object, concept and qualifier"
+                    )
                 relabel_objects(writer, annotations)
 
     def save(

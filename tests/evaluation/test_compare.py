@@ -8,7 +8,7 @@ import pytest
 
 import ontobridge
 from ontobridge import OntobridgeError, Taxonomy
-from tests.evaluation.terminal import on_terminal
+from tests.terminal import on_terminal
 
 REFERENCE = "id\tparent\ncar\tvehicle\nbike\tvehicle\ntandem\tbike\nvehicle\tthing\ncup\tthing\n"
 LEARNED = """isa(car, vehicle) = 0.9

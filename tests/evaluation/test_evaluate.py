@@ -15,7 +15,7 @@ from ontobridge import Taxonomy
 from ontobridge.toolkit.evaluation.truth import LinkTable, Numbering, ranking
 from ontobridge.toolkit.report import LoadReport
 from tests.evaluation import naive
-from tests.evaluation.terminal import on_terminal
+from tests.terminal import on_terminal
 
 LEFT = Taxonomy.from_edges(["ba", "ca", "db"])
 RIGHT = Taxonomy.from_edges(["xw", "yw", "zx"])

@@ -13,6 +13,7 @@ import pytest
 
 import ontobridge
 from ontobridge import example
+from tests.terminal import on_terminal
 
 FILES = [example.TAXONOMY, example.TAXONOMY, "-a", example.ANNOTATIONS, "-b", example.ANNOTATIONS]
 TASK = [*FILES, "--left-root", example.FUNCTION, "--right-root", "cellular_component"]
@@ -32,6 +33,16 @@ def test_rules_go_to_standard_output_and_the_report_to_standard_error(cli):
     assert f"both sides: {rules.n[0]:,} objects" in result.stderr
     assert not cli("-q", "mine", *TASK).stderr
     assert not cli("mine", *TASK, "--quiet").stderr
+
+
+@pytest.mark.parametrize("columns", [60, 80, 120, 200])
+def test_a_terminal_of_any_width_shows_ids_and_figures_whole(cli, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    command = "mine", *TASK, "--top", 5, "--q-values", "--collapse", "--extra-measure", "lift"
+    screen = on_terminal(*command)
+    for rule in table(cli(*command)).itertuples():
+        for shown in (rule.antecedent, rule.consequent, f"{rule.q_value:.4g}", f"{rule.lift:.4g}"):
+            assert shown in screen
 
 
 def test_unsorted_has_the_same_rules_without_ranks(cli):

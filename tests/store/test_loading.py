@@ -41,13 +41,15 @@ def test_confidences_synonyms_and_definitions_come_back(store, own):
     assert len(store.annotations(own)) == 0
 
 
-def test_evidence_stays_with_its_qualifier(store, cypher, own, monkeypatch):
+def test_evidence_stays_with_its_qualifier(store, cypher, own, monkeypatch, caplog):
+    caplog.set_level(logging.INFO, "ontobridge")
     monkeypatch.setattr(staging, "ROWS_AT_ONCE", 2)
     tags = [("IDA", "enables"), ("IEA", "enables"), ("", "enables"), ("IEA", "part_of"), ("ND", "")]
     table = pd.DataFrame(tags * 2, columns=["evidence", "qualifiers"])
     store.load(own, Taxonomy.from_edges(ANIMALS), table.assign(object=own, concept="cat"))
     assert rows(store.annotations(own)) == {(own, "cat", *row) for row in tags}
     assert cypher("RETURN COUNT { (:Object {id: $id})-[:ANNOTATED_WITH]->() }", id=own) == [[3]]
+    assert "merged: 7 rows" in caplog.text
 
 
 def test_plain_queries_see_one_copy_after_reloads(store, cypher, own):
