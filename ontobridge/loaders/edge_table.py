@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from itertools import chain
 
 import pandas as pd
 
@@ -49,6 +50,8 @@ def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) ->
     for id_, flag in _cells(table, "obsolete", ids):
         if flag.lower() in ("true", "yes", "1"):
             draft.retired.add(id_)
+    if "parent" in table:
+        _notice_loners(draft)
     if options.with_text:
         draft.definitions.update(_cells(table, "definition", ids))
         for id_, cell in dict.fromkeys(_cells(table, "synonyms", ids)):
@@ -125,6 +128,10 @@ def _add_edges(draft: Draft, table: Table, ids: list[str]) -> None:
     relations = table.texts("relation") if "relation" in table else [""] * len(ids)
     is_a = {name for name in set(relations) if folded(name.rpartition("#")[2]) in IS_A}
     weights = table.numbers("confidence").tolist() if "confidence" in table else [1.0] * len(ids)
+    unweighed = [
+        id_ for id_, c, w in zip(ids, cells, weights, strict=True) if parents[c] and math.isnan(w)
+    ]
+    draft.report.notice("edges without a confidence get 1", len(unweighed), unweighed)
     for child, cell, relation, weight in zip(ids, cells, relations, weights, strict=True):
         for parent in parents[cell]:
             edges = draft.edges if relation in is_a else draft.related[from_iri(relation)]
@@ -134,3 +141,10 @@ def _add_edges(draft: Draft, table: Table, ids: list[str]) -> None:
     for parent, label in _cells(table, "parent_label", table.ids("parent")):
         if parents.get(parent) == [parent]:
             draft.labels[parent] = draft.labels.get(parent) or label
+
+
+def _notice_loners(draft: Draft) -> None:
+    """A footnote or a row of totals would otherwise become a concept unseen."""
+    linked = set(chain.from_iterable(chain(draft.edges, *draft.related.values())))
+    loners = [id_ for id_ in draft.labels if id_ not in linked and id_ not in draft.retired]
+    draft.report.notice("concepts have no parent and no child", len(loners), loners)

@@ -81,6 +81,14 @@ def test_edge_tables(saved, text, edges):
     assert read_taxonomy(saved("t.txt", text)).edges() == edges
 
 
+def test_stray_rows_and_missing_confidences_are_reported(saved):
+    text = "id,parent,confidence\ntree,,\noak,tree,0.5\nash,tree,n/a\nTotal,,\n"
+    assert read_taxonomy(saved("t.csv", text)).report.examples == {
+        "edges without a confidence get 1": ["ash"],
+        "concepts have no parent and no child": ["Total"],
+    }
+
+
 @pytest.mark.parametrize(
     "text",
     ["oak\nash, pale\n", "Trees\nterm\noak\nash, pale\n", "code;name;age\noak;;9\nash, pale;;3"],

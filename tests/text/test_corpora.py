@@ -51,6 +51,12 @@ def test_tables_as_people_save_them(tmp_path, name, content):
     assert read(plain) == read(packed) == [("007", 'Owls, "big" ones.'), ("8", "Émus.")]
 
 
+def test_split_accents_name_the_same_document(tmp_path):
+    (tmp_path / "cafe\u0301.txt").write_text("A drink.")
+    entries = pd.DataFrame({"term": ["cafe\u0301", "café"], "definition": "A drink."})
+    assert read([tmp_path, entries]) == [("café", "A drink.")] * 3
+
+
 def test_rows_without_ids_are_numbered_and_repeated_ids_are_noted():
     assert read(pd.DataFrame({"text": ["a", "b"]})) == [("1", "a"), ("2", "b")]
     corpus = Corpus(pd.DataFrame({"id": ["x", "x", "", "y"], "text": ["a", "b", "c", ""]}))

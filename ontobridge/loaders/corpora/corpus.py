@@ -10,11 +10,11 @@ import pandas as pd
 from ontobridge.loaders.corpora import tables
 from ontobridge.loaders.corpora.paths import HTML, TEXT, document_id
 from ontobridge.loaders.draft import TaxonomyOptions
-from ontobridge.loaders.files import InputFile
+from ontobridge.loaders.files import InputFile, as_typed
 from ontobridge.loaders.formats import FORMATS, reader
 from ontobridge.loaders.table import Source, opened
 from ontobridge.toolkit.errors import OntobridgeError
-from ontobridge.toolkit.learning.documents import Document
+from ontobridge.toolkit.learning.documents import Document, Link
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -58,7 +58,7 @@ class Corpus:
         for place, source in enumerate(self._sources):
             report = self.reports[place] = LoadReport(_name(source))
             count = 0
-            for document in self._documents(source, report):
+            for document in map(_named_as_typed, self._documents(source, report)):
                 if not (document.text.strip() or document.title):
                     report.leave_out("documents with no text", 1, [document.id])
                     continue
@@ -162,6 +162,16 @@ def _is_ontology(file: InputFile) -> bool:
         file.suffix in format.extensions.split()
         or re.search(format.signature, file.opening, re.MULTILINE)
         for format in _ONTOLOGIES
+    )
+
+
+def _named_as_typed(document: Document) -> Document:
+    """Its names must equal those that other files give it."""
+    return document._replace(
+        id=as_typed(document.id),
+        title=as_typed(document.title),
+        synonyms=tuple(map(as_typed, document.synonyms)),
+        links=tuple(Link(*map(as_typed, link)) for link in document.links),
     )
 
 
