@@ -9,8 +9,9 @@ import ontobridge
 from ontobridge.cli.evaluate import scoring_options
 from ontobridge.cli.options import FILE, output_option
 from ontobridge.cli.output import stream
-from ontobridge.cli.scorecard import Cell, draw_scores, percent, print_json, say
+from ontobridge.cli.scorecard import Cell, draw_scores, print_json, say
 from ontobridge.cli.task_options import data_options, sides
+from ontobridge.toolkit.report import percent
 
 if TYPE_CHECKING:
     from ontobridge.api.benchmarking import Benchmark

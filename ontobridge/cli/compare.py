@@ -8,7 +8,8 @@ import click
 import ontobridge
 from ontobridge.cli import options
 from ontobridge.cli.output import stream
-from ontobridge.cli.scorecard import Cell, draw_scores, percent, print_json, say
+from ontobridge.cli.scorecard import Cell, draw_scores, print_json, say
+from ontobridge.toolkit.report import percent
 
 if TYPE_CHECKING:
     import pandas as pd

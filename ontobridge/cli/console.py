@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from ontobridge.toolkit import progress
+from ontobridge.toolkit.report import log
 
 if TYPE_CHECKING:
     from rich.progress import Progress
-
-_LOG = logging.getLogger("ontobridge")
 
 
 class _Bars:
@@ -24,7 +23,7 @@ class _Bars:
 
     @contextmanager
     def show(self, description: str, total: float | None) -> Iterator[progress.Advance]:
-        if not _LOG.isEnabledFor(logging.INFO):
+        if not log.isEnabledFor(logging.INFO):
             yield lambda amount: None
             return
         from rich import progress as bars
@@ -63,10 +62,10 @@ def reporting() -> Iterator[None]:
     """Show the library's log and, on a terminal, its progress."""
     handler = _ToStandardError()
     with ExitStack() as stack:
-        stack.callback(_LOG.setLevel, _LOG.level)
-        stack.callback(_LOG.removeHandler, handler)
-        _LOG.setLevel(logging.INFO)
-        _LOG.addHandler(handler)
+        stack.callback(log.setLevel, log.level)
+        stack.callback(log.removeHandler, handler)
+        log.setLevel(logging.INFO)
+        log.addHandler(handler)
         if sys.stderr.isatty():
             stack.enter_context(progress.listening(_Bars().show))
         yield
@@ -74,7 +73,7 @@ def reporting() -> Iterator[None]:
 
 def _hush(ctx: click.Context, param: click.Parameter, quiet: bool) -> None:
     if quiet:
-        _LOG.setLevel(logging.WARNING)
+        log.setLevel(logging.WARNING)
 
 
 _QUIET = click.Option(

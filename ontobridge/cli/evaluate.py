@@ -9,8 +9,9 @@ import click
 import ontobridge
 from ontobridge.cli.options import combine, json_option
 from ontobridge.cli.output import stream
-from ontobridge.cli.scorecard import draw_scores, percent, print_json, say
+from ontobridge.cli.scorecard import draw_scores, print_json, say
 from ontobridge.cli.task_options import annotation_options, data_options
+from ontobridge.toolkit.report import log, percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -67,8 +68,6 @@ def evaluate(as_json: bool, closest: bool, curve: bool, **arguments: Any) -> Non
     elif on_terminal:
         _draw(result, closest=closest, curve=curve)
     else:
-        from ontobridge.toolkit.report import log
-
         for note in _notes(result):
             log.info(note)
         stream(tables.values() or [result.to_frame()])

@@ -1,16 +1,13 @@
 """Scores on a terminal: percentages in aligned columns, and sentences beneath."""
 
 from collections.abc import Iterable, Sequence
-from math import isnan
 from typing import Any
 
 import click
 
+from ontobridge.toolkit.report import percent
+
 Cell = str | int | float | None
-
-
-def percent(fraction: float) -> str:
-    return "n/a" if isnan(fraction) else f"{100 * fraction:.1f}"
 
 
 def draw_scores(

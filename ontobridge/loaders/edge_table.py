@@ -43,15 +43,14 @@ def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) ->
     draft.labels = dict.fromkeys(ids, "")
     for id_, label in _cells(table, "label", ids):
         draft.labels[id_] = draft.labels[id_] or label
-    if "parent" in table:
-        _add_edges(draft, table, ids)
-    else:
-        draft.report.format = f"flat vocabulary {draft.report.format}".strip()
     for id_, flag in _cells(table, "obsolete", ids):
         if flag.lower() in ("true", "yes", "1"):
             draft.retired.add(id_)
     if "parent" in table:
+        _add_edges(draft, table, ids)
         _notice_loners(draft)
+    else:
+        draft.report.format = f"flat vocabulary {draft.report.format}".strip()
     if options.with_text:
         draft.definitions.update(_cells(table, "definition", ids))
         for id_, cell in dict.fromkeys(_cells(table, "synonyms", ids)):

@@ -8,7 +8,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Generator, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
@@ -165,14 +165,6 @@ class InputFile:
 def as_typed(text: str) -> str:
     """Undo what cannot be seen: the split accents of macOS, and a web page's no-break spaces."""
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
-
-
-def open_binary(path: PathLike) -> AbstractContextManager[IO[bytes]]:
-    return InputFile(path).binary()
-
-
-def open_text(path: PathLike, encoding: str = "utf-8") -> AbstractContextManager[IO[str]]:
-    return InputFile(path, encoding).text()
 
 
 class _Watched(io.RawIOBase):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
+from math import isnan
 from typing import Any
 
 from ontobridge.toolkit.version import __version__
@@ -63,6 +64,10 @@ class LoadReport:
                     f"  {heading}: {count:,} {what}" + (f" ({examples}{more})" * bool(examples))
                 )
         return "\n".join(lines)
+
+
+def percent(fraction: float) -> str:
+    return "n/a" if isnan(fraction) else f"{100 * fraction:.1f}"
 
 
 def provenance(inputs: Iterable[LoadReport], options: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
-from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from markupsafe import Markup
 from ontobridge.exports.files import replacing
 from ontobridge.exports.json_text import to_json
 from ontobridge.exports.tables import open_text
+from ontobridge.toolkit.report import percent
 from ontobridge.toolkit.version import __version__
 
 
@@ -25,7 +25,7 @@ def write_page(template: str, path: Path, provenance: dict[str, Any], **content:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"percent": _percent, "grouped": "{:,}".format, "data": _data}
+    templates.filters |= {"percent": percent, "grouped": "{:,}".format, "data": _data}
     style, script = (
         files(__package__).joinpath(name).read_text("utf-8") for name in ("report.css", "report.js")
     )
@@ -55,10 +55,6 @@ def side_name(options: dict[str, Any], side: str) -> str:
 
 def _seal(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
-
-
-def _percent(fraction: float) -> str:
-    return "n/a" if isnan(fraction) else f"{100 * fraction:.1f}"
 
 
 def _data(value: Any) -> Markup:
