@@ -128,9 +128,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, flags, message):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_leaves_no_file(tmp_path, stop):
     command = [*PROGRAM, "mine", *FILES, "--all", "-o", tmp_path / "rules.tsv"]
-    with subprocess.Popen(
-        command, stderr=-1, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:
+    with subprocess.Popen(command, stderr=-1) as process:
         while not any(tmp_path.iterdir()):
             assert process.poll() is None
             time.sleep(0.01)

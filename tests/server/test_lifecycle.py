@@ -34,10 +34,9 @@ def bystander():
 
 
 def db(*arguments):
-    """A real process, with nothing on its PATH, that hears Ctrl-C as one in a terminal does."""
-    listening = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    """A real process, with nothing on its PATH."""
     return subprocess.Popen(
-        [sys.executable, "-c", f"{listening}; import ontobridge.__main__", "db", *arguments],
+        [sys.executable, "-m", "ontobridge", "db", *arguments],
         env=os.environ | {"PATH": ""},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
