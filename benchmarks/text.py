@@ -137,14 +137,17 @@ def classifier(options):
 def speed(options):
     rows = []
     with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "out.tsv")
         corpora = {"Reuters-21578": TEXT / "reuters21578.jsonl.gz"}
         for size in (10_000, 100_000):
             nouns = ", ".join(f"widget{number}" for number in range(size))
             corpora[f"{size:,} nouns in a sentence"] = path = Path(folder, f"{size}.txt")
-            path.write_text(f"It is {nouns}; and other things, such as another tool, too.")
+            path.write_text(f"It is {nouns} and other things, such as another tool, too.")
         for name, corpus in corpora.items():
-            usage = run([*ONTOBRIDGE, "learn", "hearst", corpus, "-o", Path(folder, "out.tsv")])
-            rows.append({"learn hearst": name, "seconds": usage.seconds})
+            usage = run([*ONTOBRIDGE, "learn", "hearst", corpus, "-o", output])
+            edges = int(pd.read_csv(output, sep="\t")["support"].count())
+            cost = {"seconds": usage.seconds, "peak MB": usage.peak_mb}
+            rows.append({"learn hearst": name, "edges": edges} | cost)
     print_table(rows)
 
 

@@ -95,6 +95,20 @@ def test_sentence_ids_and_labels():
     assert pairs(annotate(corpus, CELLS, unit="document")) == by_document
 
 
+@pytest.mark.parametrize("unit", ["sentence", "document"])
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("word " * 199 + "a rod", "word " * 199 + "a rod"),
+        ("word\n" * 300 + "a rod", "word " * 200 + "[...]"),
+        ("字" * 1200 + " rod", "字" * 1000 + " [...]"),
+    ],
+    ids=["at the limit", "a word list", "no spaces"],
+)
+def test_a_long_text_is_searched_whole_and_quoted_in_part(unit, text, label):
+    assert annotate(texts(text), CELLS, unit=unit).values.tolist() == [["s1", "rod", label]]
+
+
 def test_matching_beats_the_naive_matcher_on_craft(shared):
     from benchmarks.text import cell_mentions, f1
 

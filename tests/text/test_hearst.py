@@ -143,6 +143,13 @@ def test_ten_thousand_nouns_in_a_sentence(separator):
     assert len(found) == (10_000 if separator == ", " else 1)
 
 
+def test_the_edges_of_a_long_list_quote_only_its_start():
+    nouns = [f"part{number:04}," for number in range(300)]
+    table = learn("hearst", texts(" ".join([*nouns, "and other things"])))
+    assert len(edges(table)) == 300
+    assert set(table["sentence"]) == {"", " ".join([*nouns[:100], "[...]"])}
+
+
 def test_a_cycle_loses_its_weakest_edge_unless_it_is_kept():
     corpus = texts("A bank is a firm.", "A bank is a firm.", "A firm is a bank.")
     assert edges(learn("hearst", corpus)) == {("bank", "firm")}

@@ -1,15 +1,13 @@
 """Turning documents into annotated objects, a shard at a time."""
 
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ontobridge.toolkit.learning.documents import Document, sentences
+from ontobridge.toolkit.learning.documents import Document, quotation, sentences
 from ontobridge.toolkit.report import LoadReport
 
 SHARD_CHARACTERS = 2**19
 SHARD_DOCUMENTS = 2000
-LONGEST_DOCUMENT_LABEL = 500
 
 
 class TextObject(NamedTuple):
@@ -33,8 +31,6 @@ def _sentence_objects(document: Document) -> list[TextObject]:
 def _document_objects(document: Document) -> list[TextObject]:
     parts = filter(None, [document.title, *sentences(document.text)])
     label = " ".join((document.title or document.text).split())
-    if len(label) > LONGEST_DOCUMENT_LABEL:
-        label = textwrap.shorten(label[: 2 * LONGEST_DOCUMENT_LABEL], LONGEST_DOCUMENT_LABEL)
     # The mark keeps a name from running over the end of a title or a paragraph.
     return [TextObject(document.id, " ¶ ".join(parts), label)]
 
@@ -61,7 +57,7 @@ class Annotator(NamedTuple):
         objects = [each for document in documents for each in UNITS[self.unit](document)]
         found = self.concepts_of([each.text for each in objects])
         rows = [
-            (each.id, concept, each.label)
+            (each.id, concept, quotation(each.label))
             for each, concepts in zip(objects, found, strict=True)
             for concept in concepts
         ]

@@ -30,6 +30,7 @@ _ABBREVIATION = re.compile(
     r"|Ph\.D))\.$"
 )
 _LONGEST_ABBREVIATION = 8
+_LONGEST_QUOTATION = 1000
 
 
 def sentences(text: str) -> Iterator[str]:
@@ -45,3 +46,10 @@ def sentences(text: str) -> Iterator[str]:
                 start = end.end()
         if paragraph:
             yield paragraph[start:]
+
+
+def quotation(text: str) -> str:
+    """A text, or its first words. A list of n names is quoted in n rows, so its size is bounded."""
+    if len(text) <= _LONGEST_QUOTATION:
+        return text
+    return text[:_LONGEST_QUOTATION].rsplit(" ", 1)[0] + " [...]"

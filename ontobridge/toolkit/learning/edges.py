@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ontobridge.toolkit.learning.documents import quotation
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -42,7 +43,8 @@ class Learned(NamedTuple):
 
     def table(self, taxonomy: Taxonomy) -> pd.DataFrame:
         """The rows of a taxonomy that was made of these edges, with their evidence."""
-        evidence = pd.DataFrame(self.edges, columns=Edge._fields)
+        rows = [edge._replace(sentence=quotation(edge.sentence)) for edge in self.edges]
+        evidence = pd.DataFrame(rows, columns=Edge._fields)
         texts = dict.fromkeys(["id", "parent", "rule", "document", "sentence"], "str")
         evidence = evidence.astype(texts | {"confidence": float, "support": "Int64"})
         table = taxonomy.to_frame()[["id", "parent", "label"]].merge(evidence, how="left")
