@@ -82,20 +82,22 @@ PEERS = {
 
 def ours(folder, **options):
     """The timed part builds the index from the matrices, searches, and adds the p-values."""
-    from ontobridge.toolkit.mining.counts import Counts
-    from ontobridge.toolkit.mining.search import Search
-    from ontobridge.toolkit.mining.selection import Selection
-    from ontobridge.toolkit.mining.task import Task, barred_pairs
+    from ontobridge.toolkit.dataset import Dataset
+    from ontobridge.toolkit.mining.counting.counts import Counts
+    from ontobridge.toolkit.mining.scoring.task import Task
+    from ontobridge.toolkit.mining.search.options import Selection
+    from ontobridge.toolkit.mining.search.top_rules import Search
     from ontobridge.toolkit.parallel import default_threads
     from ontobridge.toolkit.sparse import Csr
 
     go, hpo = pickle.loads(Path(folder, "taxonomies.pickle").read_bytes())
+    dataset = Dataset(go, hpo)
 
     def top(*matrices):
         left, right = (Csr(m.indptr.astype(np.int64), m.indices.astype(np.int32)) for m in matrices)
-        barred = barred_pairs(go, hpo, one_taxonomy=False)
-        counts = Counts.of_objects(left, right, len(hpo), barred, default_threads())
-        (rules,) = Search(Task(go, hpo, counts), Selection(top=TOP, **options)).batches()
+        excluded = dataset.excluded
+        counts = Counts.of_objects(left, right, len(hpo), excluded, default_threads())
+        (rules,) = Search(Task(dataset, counts), Selection(top=TOP, **options)).batches()
         return rules["antecedent"], rules["consequent"]
 
     return top
@@ -122,7 +124,7 @@ def prepare(folder):
 
 
 def main(peers):
-    from ontobridge.toolkit.mining.measures import MEASURES
+    from ontobridge.toolkit.mining.scoring.measures import MEASURES
 
     def timed(name, objects=None, **options):
         job = json.dumps([folder, name, objects, options])

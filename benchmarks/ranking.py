@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import SHARED, need_shared_data, print_table
-from ontobridge.api.task import load_task
-from ontobridge.toolkit.mining.measures import DEFAULT_MEASURE, MEASURES
-from ontobridge.toolkit.mining.methods import rank_by_every_method
-from ontobridge.toolkit.mining.order import rank_order, significant
+from ontobridge.api.counting import count_task
+from ontobridge.api.options import DataOptions
+from ontobridge.toolkit.mining.scoring.measures import MEASURES
+from ontobridge.toolkit.mining.scoring.order import rank_order, significant
+from ontobridge.toolkit.mining.search.methods import rank_by_every_method
+from ontobridge.toolkit.mining.search.options import Selection
 
 REAL = ["ec-go", "sic-naics", "craft-cl-go"]
 
@@ -67,7 +69,8 @@ def affinity(rules, shrink=True, children=True, partners=True):
 
 
 def f1_by_method(left, right, a, b, truth):
-    rules = rank_by_every_method(task := load_task(left, right, a, b))
+    task = count_task(DataOptions(left=left, right=right, a=a, b=b))
+    rules = rank_by_every_method(task)
     links = task.left.numbers(truth.antecedent), task.right.numbers(truth.consequent)
     true = pd.MultiIndex.from_arrays([rules.antecedents, rules.consequents]).isin(
         list(zip(*links, strict=True))
@@ -78,9 +81,9 @@ def f1_by_method(left, right, a, b, truth):
 
     scores = {name: f1(order) for name, order, _ in rules.rankings()}
     paper = [name for name, measure in MEASURES.items() if measure.kind in ("flat", "hierarchical")]
-    assert f1(affinity(rules)) == scores[DEFAULT_MEASURE]
+    assert f1(affinity(rules)) == scores[Selection.measure]
     return {
-        DEFAULT_MEASURE: scores[DEFAULT_MEASURE],
+        Selection.measure: scores[Selection.measure],
         "without the one more object": f1(affinity(rules, shrink=False)),
         "without the largest child": f1(affinity(rules, children=False)),
         "without best partners": f1(affinity(rules, partners=False)),

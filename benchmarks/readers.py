@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import SHARED, print_table, run
-from ontobridge.exports.tables import write_table
+from ontobridge.exports.destination import Destination
 
 LARGEST = 5_000_000  # objects, with two and a half rows each in each of two files
 CONCEPTS = (264, 96_472)
@@ -81,7 +81,7 @@ def annotations():
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder, f"{concepts}.tsv") for concepts in CONCEPTS]
             for path, concepts in zip(paths, CONCEPTS, strict=True):
-                write_table(annotation_batches(objects, concepts), path)
+                Destination.among({"output": path}).write(annotation_batches(objects, concepts))
             found = compare(TABLE_READERS, paths, times=1 if objects == LARGEST else 3)
         rows += [{"objects": objects, **row} for row in found]
     print_table(rows)

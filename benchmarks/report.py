@@ -11,7 +11,6 @@ from statistics import median
 import pandas as pd
 
 from benchmarks.harness import GO_HPO, ONTOBRIDGE, need_shared_data, print_table, run
-from ontobridge.exports.report.rules import MOST_RULES
 from tests.reports.viewer import report_page
 
 PLAIN_UP_TO = 10_000
@@ -56,4 +55,4 @@ if __name__ == "__main__":
     need_shared_data()
     with tempfile.TemporaryDirectory() as folder, report_page() as (page, _):
         page.set_default_timeout(120_000)
-        print_table([measure(page, Path(folder), top) for top in (10_000, MOST_RULES)])
+        print_table([measure(page, Path(folder), top) for top in (10_000, 100_000)])

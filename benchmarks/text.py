@@ -14,7 +14,8 @@ import pandas as pd
 
 import ontobridge
 from benchmarks.harness import ONTOBRIDGE, SHARED, need_shared_data, print_table, run
-from ontobridge.api.reading import read_hierarchy
+from ontobridge.api.reading import taxonomy_from
+from ontobridge.loaders.options import TaxonomyOptions
 
 TEXT, CRAFT = SHARED / "data/text", SHARED / "data/craft-cl-go"
 CL, HPO = CRAFT / "cl-basic.obo.gz", SHARED / "data/go-hpo/hp.obo.gz"
@@ -80,7 +81,7 @@ def hierarchy_scores(learned, reference):
 def learners(options):
     rows = []
     for name, source, reference in dictionaries(options.wordnet):
-        gold = read_hierarchy(reference)
+        gold = taxonomy_from(reference, TaxonomyOptions(keep_cycles=True))
         rows.append({"dictionary": name, "concepts": len(gold)})
         for method in ("auto", "head", "arcrank"):
             scores = hierarchy_scores(ontobridge.learn(method, source), gold)

@@ -1,5 +1,6 @@
 from .api.annotation import annotate as annotate
 from .api.benchmarking import benchmark as benchmark
+from .api.browser import browser_link as browser_link
 from .api.comparison import compare as compare
 from .api.demo import demo as demo
 from .api.evaluation import evaluate as evaluate
@@ -11,7 +12,6 @@ from .api.mining import mine_batches as mine_batches
 from .api.reading import read_annotations as read_annotations
 from .api.reading import read_taxonomy as read_taxonomy
 from .api.relation import relate as relate
-from .api.server import browser_link as browser_link
 from .api.server import server_status as server_status
 from .api.server import start_server as start_server
 from .api.server import stop_server as stop_server

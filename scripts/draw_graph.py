@@ -11,7 +11,8 @@ from statistics import mean
 from urllib.parse import quote
 
 import ontobridge
-from ontobridge.api.server import open_private_store, private_connection
+from ontobridge.api.server import private_connection
+from ontobridge.api.store import open_private_store
 from tests.server.chromium import browser_page, draw, log_in
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "graph.png"

@@ -7,7 +7,7 @@ import pandas as pd
 from ontobridge import example
 from ontobridge.api.mining import mine
 from ontobridge.api.reading import read_annotations, read_taxonomy
-from ontobridge.api.server import open_private_store, start_server
+from ontobridge.api.server import start_server
 from ontobridge.toolkit.report import LoadReport
 
 RUN = "demo"
@@ -24,12 +24,14 @@ def demo(*, server: bool = True) -> pd.DataFrame:
         files = example.TAXONOMY, example.TAXONOMY, example.ANNOTATIONS, example.ANNOTATIONS
         return mine(*files, left_root=example.FUNCTION, right_root=example.COMPONENT)
 
+    from ontobridge.api.store import open_private_store  # The driver takes a while to import.
+
     start_server()
     whole = read_taxonomy(example.TAXONOMY)
     annotations = read_annotations(example.ANNOTATIONS).resolve(whole)
     with open_private_store() as store:
         for name, root in BRANCHES.items():
-            branch = whole.branch([root])
+            branch = whole.branch(root)
             inside = annotations.take(annotations.concepts.where(branch.index.__contains__))
             store.load(
                 name,

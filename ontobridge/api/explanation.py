@@ -1,13 +1,17 @@
 """`explain`."""
 
-from typing import TYPE_CHECKING, Unpack
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from ontobridge.api.options import recorded
+import pandas as pd
+
+from ontobridge.api.counting import count_task
+from ontobridge.api.options import DataOptions, WhichObjects, WhoCounts
 from ontobridge.api.reading import AnnotationSources, TaxonomySource
-from ontobridge.api.task import TaskOptions, load_task
+from ontobridge.loaders.options import Where
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.explanation import Explanation, explain_rule
-from ontobridge.toolkit.report import provenance
+from ontobridge.toolkit.options import Names, PathLike, option
 
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
@@ -22,15 +26,36 @@ def explain(
     antecedent: str,
     consequent: str,
     store: "Store | None" = None,
-    **options: Unpack[TaskOptions],
+    left_root: Names | None = None,
+    right_root: Names | None = None,
+    left_evidence: Names = DataOptions.left_evidence,
+    right_evidence: Names = DataOptions.right_evidence,
+    left_qualifiers: Names = DataOptions.left_qualifiers,
+    right_qualifiers: Names = DataOptions.right_qualifiers,
+    left_where: Where = DataOptions.left_where,
+    right_where: Where = DataOptions.right_where,
+    left_object_column: str | None = None,
+    right_object_column: str | None = None,
+    left_concept_column: str | None = None,
+    right_concept_column: str | None = None,
+    separator: str | None = None,
+    objects: WhichObjects = DataOptions.objects,
+    background: PathLike | Sequence[str] | None = None,
+    object_map: PathLike | pd.DataFrame | None = None,
+    relations: Names = DataOptions.relations,
+    language: str = DataOptions.language,
+    break_cycles: bool = DataOptions.break_cycles,
+    encoding: str = DataOptions.encoding,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    counts: WhoCounts = DataOptions.counts,
 ) -> Explanation:
     """One rule's 2x2 table, measures, parent rule, pruning verdicts and supporting objects.
 
     The two concepts are ids or labels. The data is given as to `mine`.
     """
-    if options.get("counts") == "cypher":
-        cause = "explain lists objects, and --counts cypher fetches none"
-        raise OntobridgeError(cause, fix="Use --counts engine.")
-    task = load_task(left, right, a, b, store=store, **options)
-    used = recorded({"left": left, "right": right, **options})
-    return explain_rule(task, antecedent, consequent, provenance(task.reports, used))
+    data = DataOptions.among(locals())
+    if data.counts == "cypher":
+        cause = f"explain lists objects, and {option('counts', 'cypher')} fetches none"
+        raise OntobridgeError(cause, fix=f"Use {option('counts', 'engine')}.")
+    return explain_rule(count_task(data), antecedent, consequent)

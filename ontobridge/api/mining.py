@@ -1,51 +1,33 @@
 """`mine`, and the list of measures."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, fields, replace
-from typing import TYPE_CHECKING, Any, Unpack
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ontobridge.api.options import Names, as_list, recorded
+from ontobridge.api.counting import count_task
+from ontobridge.api.options import DataOptions, WhichObjects, WhoCounts
 from ontobridge.api.reading import AnnotationSources, TaxonomySource, read_concepts
-from ontobridge.api.rule_hierarchies import hierarchies_of_task
-from ontobridge.api.task import TaskOptions, load_task
-from ontobridge.api.writing import check_rules_path, write_rules
-from ontobridge.exports.report import REPORT
-from ontobridge.exports.report.rules import MOST_RULES, check_size
-from ontobridge.loaders.files import PathLike
-from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.api.runs import run_to_save
+from ontobridge.exports.contents import Origin
+from ontobridge.exports.destination import Destination
+from ontobridge.exports.options import OutputOptions
+from ontobridge.loaders.options import Where
+from ontobridge.toolkit.cells import as_list
 from ontobridge.toolkit.mining.frames import rule_frames
-from ontobridge.toolkit.mining.measures import MEASURES
-from ontobridge.toolkit.mining.order import Records
-from ontobridge.toolkit.mining.pruning import PRUNINGS
-from ontobridge.toolkit.mining.search import Search
-from ontobridge.toolkit.mining.selection import Selection
-from ontobridge.toolkit.mining.spill import Spill
-from ontobridge.toolkit.report import log, provenance
+from ontobridge.toolkit.mining.scoring.measures import MEASURES
+from ontobridge.toolkit.mining.scoring.order import Records
+from ontobridge.toolkit.mining.scoring.pruning import PRUNINGS
+from ontobridge.toolkit.mining.search.options import Selection
+from ontobridge.toolkit.mining.search.spill import Spill
+from ontobridge.toolkit.mining.search.top_rules import Search
+from ontobridge.toolkit.options import Names, PathLike, mistake, option
+from ontobridge.toolkit.report import log
 
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
-
-
-class MineOptions(TaskOptions, total=False):
-    store: "Store | None"
-    save: str | None
-    measure: str
-    top: int | None
-    sort: bool
-    prune: str | None
-    prune_threshold: float | None
-    min_count: int
-    min_objects: int
-    max_q: float | None
-    q_values: bool
-    collapse: bool
-    per_antecedent: int | None
-    antecedents: PathLike | Sequence[str] | None
-    consequents: PathLike | Sequence[str] | None
-    extra_measures: Names
 
 
 def mine(
@@ -54,46 +36,107 @@ def mine(
     a: AnnotationSources | None = None,
     b: AnnotationSources | None = None,
     *,
+    measure: str = Selection.measure,
+    top: int | None = Selection.top,
+    sort: bool = Selection.sort,
+    prune: str | None = None,
+    prune_threshold: float | None = None,
+    min_count: int = Selection.min_count,
+    min_objects: int = Selection.min_objects,
+    max_q: float | None = None,
+    q_values: bool = Selection.q_values,
+    collapse: bool = Selection.collapse,
+    per_antecedent: int | None = None,
+    antecedents: PathLike | Sequence[str] | None = None,
+    consequents: PathLike | Sequence[str] | None = None,
+    extra_measures: Names = Selection.extra_measures,
+    save: str | None = None,
     output: PathLike | None = None,
     predicate: str | None = None,
-    **options: Unpack[MineOptions],
+    metadata: PathLike | None = None,
+    hide_objects: bool = OutputOptions.hide_objects,
+    store: "Store | None" = None,
+    left_root: Names | None = None,
+    right_root: Names | None = None,
+    left_evidence: Names = DataOptions.left_evidence,
+    right_evidence: Names = DataOptions.right_evidence,
+    left_qualifiers: Names = DataOptions.left_qualifiers,
+    right_qualifiers: Names = DataOptions.right_qualifiers,
+    left_where: Where = DataOptions.left_where,
+    right_where: Where = DataOptions.right_where,
+    left_object_column: str | None = None,
+    right_object_column: str | None = None,
+    left_concept_column: str | None = None,
+    right_concept_column: str | None = None,
+    separator: str | None = None,
+    objects: WhichObjects = DataOptions.objects,
+    background: PathLike | Sequence[str] | None = None,
+    object_map: PathLike | pd.DataFrame | None = None,
+    relations: Names = DataOptions.relations,
+    language: str = DataOptions.language,
+    break_cycles: bool = DataOptions.break_cycles,
+    encoding: str = DataOptions.encoding,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    counts: WhoCounts = DataOptions.counts,
 ) -> pd.DataFrame:
     """Rank the rules from concepts of `left` to concepts of `right`.
 
-    Taxonomies and their annotations `a` and `b` are paths, DataFrames or what the readers give.
-    With `store`, `left` and `right` are stored names and `save` names a run to write back.
-    `output` also writes them to a file or a report, with `predicate` in the mapping formats.
-    `result.attrs` records the inputs, what was left out of them, and the options.
+    Args:
+        left: The taxonomy of the antecedents: a path, a DataFrame or a `Taxonomy`.
+        right: That of the consequents.
+        a: The annotations with `left`: a path, a DataFrame or `Annotations`, or several.
+        b: Those with `right`.
+        measure: The ranking. `measures()` lists them.
+        top: How many rules, or None for all.
+        sort: With `top=None`, False skips the sorting.
+        prune: Drop redundant rules by "grp", "gcc" or "aroma".
+        prune_threshold: GRP's factor, or GCC's confidence.
+        min_count: The least objects of a rule.
+        min_objects: The least objects of each of its concepts.
+        max_q: Keep the rules with a q-value up to this.
+        q_values: Add Benjamini-Hochberg q-values.
+        collapse: Of nested rules on the very same objects, keep the most specific.
+        per_antecedent: Keep that many best rules of each antecedent.
+        antecedents: Mine only these left concepts, as a list or a file.
+        consequents: Likewise on the right.
+        extra_measures: More measures, to add as columns.
+        save: With `store`, write the rules back as a run of this name.
+        output: Also write them to this file or report.
+        predicate: As for `write`.
+        metadata: As for `write`.
+        hide_objects: As for `write`.
+        store: From `connect`. `left` and `right` are then stored names.
+        left_root: Use only the branches under these concepts.
+        right_root: Likewise on the right.
+        left_evidence: Evidence codes to keep or, as "-IEA", to drop.
+        right_evidence: Likewise on the right.
+        left_qualifiers: The same for qualifiers.
+        right_qualifiers: Likewise on the right.
+        left_where: `where` of `read_annotations`, for `a`.
+        right_where: Likewise for `b`.
+        left_object_column: `object_column` of `read_annotations`, for `a`.
+        right_object_column: Likewise for `b`.
+        left_concept_column: `concept_column` of `read_annotations`, for `a`.
+        right_concept_column: Likewise for `b`.
+        separator: As for `read_annotations`.
+        objects: Count the objects annotated on "both" sides, or on "either".
+        background: Count exactly these objects, as a list or a file.
+        object_map: A two-column table that pairs the object ids of the two sides.
+        relations: As for `read_taxonomy`.
+        language: As for `read_taxonomy`.
+        break_cycles: As for `read_taxonomy`.
+        encoding: Of text files.
+        threads: By default all cores, up to 16. This and the next two never change the result.
+        scheduler: The address of a Dask cluster to count on.
+        counts: "engine", or "cypher" to have the store count.
 
-    Which rules:
-        measure: the ranking, `affinity` by default; see `measures()`.
-        top: how many, 100 by default, or None for all. With None, `sort=False` skips sorting.
-        prune, prune_threshold: `grp`, `gcc` or `aroma`, and the constant of the first two.
-        min_count, min_objects: the least objects of a rule, and of each of its concepts.
-        q_values, max_q: add Benjamini-Hochberg q-values; keep rules at or under a level.
-        collapse: of nested rules on the very same objects, keep the most specific.
-        per_antecedent: keep that many best rules of each antecedent.
-        antecedents, consequents: mine only these concepts, as a list or a file.
-        extra_measures: more measures to add as columns.
-
-    Which data:
-        left_root, right_root: mine only the branches under these concepts.
-        left_evidence, left_qualifiers, right_...: codes to keep or, as `-IEA`, to drop.
-        objects: count objects annotated on `both` sides, the default, or on `either`.
-        background: count exactly these objects, as a list or a file.
-        object_map: a two-column table that pairs the object ids of the two sides.
-        left_object_column, left_concept_column, right_..., separator: see `read_annotations`.
-        relations, language, break_cycles, encoding: see `read_taxonomy`.
-
-    Where it runs, which never changes the result:
-        threads: all cores, up to 16, by default.
-        counts: `engine`, or `cypher` to have the store count.
-        scheduler: the address of a Dask cluster to count on.
+    Returns:
+        A row for each rule. Its `attrs` record the inputs, what was left out, and the options.
     """
-    mining = Mining(left, right, a, b, {**options, "output": output, "predicate": predicate})
+    mining = Mining(locals())
     rules = pd.concat(mining.frames(), ignore_index=True)
-    if output is not None:
-        mining.write([rules])
+    mining.write([rules])
     return rules
 
 
@@ -102,10 +145,59 @@ def mine_batches(
     right: TaxonomySource,
     a: AnnotationSources | None = None,
     b: AnnotationSources | None = None,
-    **options: Unpack[MineOptions],
+    *,
+    measure: str = Selection.measure,
+    top: int | None = Selection.top,
+    sort: bool = Selection.sort,
+    prune: str | None = None,
+    prune_threshold: float | None = None,
+    min_count: int = Selection.min_count,
+    min_objects: int = Selection.min_objects,
+    max_q: float | None = None,
+    q_values: bool = Selection.q_values,
+    collapse: bool = Selection.collapse,
+    per_antecedent: int | None = None,
+    antecedents: PathLike | Sequence[str] | None = None,
+    consequents: PathLike | Sequence[str] | None = None,
+    extra_measures: Names = Selection.extra_measures,
+    save: str | None = None,
+    output: PathLike | None = None,
+    predicate: str | None = None,
+    metadata: PathLike | None = None,
+    hide_objects: bool = OutputOptions.hide_objects,
+    store: "Store | None" = None,
+    left_root: Names | None = None,
+    right_root: Names | None = None,
+    left_evidence: Names = DataOptions.left_evidence,
+    right_evidence: Names = DataOptions.right_evidence,
+    left_qualifiers: Names = DataOptions.left_qualifiers,
+    right_qualifiers: Names = DataOptions.right_qualifiers,
+    left_where: Where = DataOptions.left_where,
+    right_where: Where = DataOptions.right_where,
+    left_object_column: str | None = None,
+    right_object_column: str | None = None,
+    left_concept_column: str | None = None,
+    right_concept_column: str | None = None,
+    separator: str | None = None,
+    objects: WhichObjects = DataOptions.objects,
+    background: PathLike | Sequence[str] | None = None,
+    object_map: PathLike | pd.DataFrame | None = None,
+    relations: Names = DataOptions.relations,
+    language: str = DataOptions.language,
+    break_cycles: bool = DataOptions.break_cycles,
+    encoding: str = DataOptions.encoding,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    counts: WhoCounts = DataOptions.counts,
 ) -> Iterator[pd.DataFrame]:
-    """Like `mine`, in consecutive DataFrames, for more rules than fit in memory."""
-    return Mining(left, right, a, b, dict(options)).frames()
+    """Like `mine`, in consecutive DataFrames, for more rules than fit in memory.
+
+    Any `output` is written, and any run saved, before the first is asked for.
+    """
+    mining = Mining(locals())
+    if mining.destination:
+        mining.write(mining.kept_frames())
+    return mining.frames()
 
 
 def measures() -> pd.DataFrame:
@@ -118,48 +210,25 @@ def measures() -> pd.DataFrame:
 
 
 class Mining:
-    """One run. Making it reads, counts and saves; its rules can then be read once."""
+    """One run, from the arguments of `mine`. Making it reads, counts and saves."""
 
-    def __init__(self, left: Any, right: Any, a: Any, b: Any, options: dict[str, Any]) -> None:
-        store, save = options.pop("store", None), options.pop("save", None)
-        self.output, self.predicate = options.pop("output", None), options.pop("predicate", None)
-        self._as_report = False
-        if self.output is not None:
-            self._as_report = check_rules_path(self.output, predicate=self.predicate) == REPORT
-        elif self.predicate is not None:
-            fix = "Add -o with a file that ends in .sssom.tsv or .rdf."
-            raise OntobridgeError("--predicate is for mapping files", fix=fix)
-        if save is not None and store is None:
-            fix = "Load both taxonomies with `ontobridge load`, and add --db."
-            raise OntobridgeError("--save writes rules between stored concepts", fix=fix)
-        self.selection = _selection(options)
-        if save is not None and not self.selection.sort:
-            raise OntobridgeError("saved rules need their ranks", fix="Drop --unsorted.")
-        if self._as_report:
-            check_size(self.selection.top or 0)
-        self.task = load_task(left, right, a, b, store=store, **options)
-        used = {"left": left, "right": right, **asdict(self.selection), **options}
-        self.provenance = provenance(self.task.reports, recorded(used))
-        self._batches: Iterable[Records] = self._search()
-        if save is not None:
-            self._batches = Spill(self._batches)
-            store.save(save, self._frames())
-
-    def _search(self) -> Iterable[Records]:
-        if not self._as_report or self.selection.top is not None:
-            return Search(self.task, self.selection).batches()
-        # One rule too many is enough to refuse, and far quicker to find than all of them.
-        enough = replace(self.selection, top=MOST_RULES + 1, sort=True)
-        batches = list(Search(self.task, enough).batches())
-        check_size(sum(map(len, batches)))
-        return batches
-
-    def _frames(self) -> Iterator[pd.DataFrame]:
-        for frame in rule_frames(self.task, self._batches, ranked=self.selection.sort):
-            frame.attrs = self.provenance
-            yield frame
+    def __init__(self, arguments: Mapping[str, object]) -> None:
+        self.destination = Destination.among(arguments, "rules")
+        data = DataOptions.among(arguments)
+        self.selection = Selection.among(arguments, **_listed_concepts(arguments, data.encoding))
+        run = run_to_save(arguments, data)
+        if run is not None and not self.selection.sort:
+            raise mistake("save", "needs the rules' ranks", f"Drop {option('sort', False)}.")
+        if self.destination:
+            self.destination.check_size(self.selection.top or 0)
+        self.task = count_task(data)
+        self.provenance = self.task.dataset.provenance(self.selection.recorded())
+        self._batches = self._search()
+        if run is not None and data.store is not None:
+            data.store.save(run, self.kept_frames())
 
     def frames(self) -> Iterator[pd.DataFrame]:
+        """The rules, for the last time."""
         total = 0
         for frame in self._frames():
             total += len(frame)
@@ -167,18 +236,38 @@ class Mining:
         order = f"ranked by {self.selection.measure}" if self.selection.sort else "unsorted"
         log.info("%s %s, %s", f"{total:,}", "rule" if total == 1 else "rules", order)
 
+    def kept_frames(self) -> Iterator[pd.DataFrame]:
+        """The rules, which wait in a temporary file to be read again."""
+        if not isinstance(self._batches, Spill):
+            self._batches = Spill(self._batches)
+        return self._frames()
+
     def write(self, frames: Iterable[pd.DataFrame]) -> None:
-        hierarchies = hierarchies_of_task(self.task)
-        write_rules(frames, self.output, predicate=self.predicate, hierarchies=hierarchies)
+        if self.destination:
+            origin = Origin(self.task.dataset, (self.task.counts.n_a, self.task.counts.n_b))
+            self.destination.write_rules(frames, lambda: origin)
+
+    def _search(self) -> Iterable[Records]:
+        most = self.destination.format.most_rules if self.destination else None
+        if not self.destination or most is None or self.selection.top is not None:
+            return Search(self.task, self.selection).batches()
+        # One rule too many is enough to refuse, and far quicker to find than all of them.
+        enough = replace(self.selection, top=most + 1, sort=True)
+        batches = list(Search(self.task, enough).batches())
+        self.destination.check_size(sum(map(len, batches)))
+        return batches
+
+    def _frames(self) -> Iterator[pd.DataFrame]:
+        for frame in rule_frames(self.task, self._batches, ranked=self.selection.sort):
+            frame.attrs = self.provenance
+            yield frame
 
 
-def _selection(options: dict[str, Any]) -> Selection:
-    """Take the options of a `Selection` out of `options`."""
-    chosen = {f.name: options.pop(f.name) for f in fields(Selection) if f.name in options}
-    chosen["extra_measures"] = as_list(chosen.get("extra_measures"))
+def _listed_concepts(arguments: Mapping[str, object], encoding: str) -> dict[str, list[str]]:
+    lists = {}
     for name in ("antecedents", "consequents"):
-        if isinstance(listed := chosen.get(name), str | os.PathLike | pd.DataFrame):
-            chosen[name] = read_concepts(listed, encoding=options.get("encoding", "utf-8"))
+        if isinstance(listed := arguments.get(name), str | os.PathLike | pd.DataFrame):
+            lists[name] = read_concepts(listed, encoding=encoding)
         elif listed is not None:
-            chosen[name] = as_list(listed)
-    return Selection(**chosen)
+            lists[name] = as_list(listed)
+    return lists

@@ -1,56 +1,69 @@
-"""Keyword options, as the public calls take and record them."""
+"""The options of every command that works on two taxonomies and their annotations."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-import pandas as pd
+from ontobridge.loaders.options import AnnotationOptions, OntologyOptions, Where
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import Names, PathLike, is_given, mistake, option
 
-from ontobridge.loaders.typed_tables import cell_text
+if TYPE_CHECKING:
+    import pandas as pd
 
-Names = str | Sequence[str]
+    from ontobridge.api.reading import AnnotationSources, TaxonomySource
+    from ontobridge.api.store import Store
 
-
-def as_list(names: Iterable[str] | None) -> list[str]:
-    """One name or several. A number is read as it is in a table."""
-    if isinstance(names, str) or not isinstance(names, Iterable):
-        return [] if names is None else [cell_text(names)]
-    return list(map(cell_text, names))
-
-
-def is_given(option: object) -> bool:
-    """A repeatable flag that is not used arrives as an empty tuple."""
-    return bool(option) if isinstance(option, list | tuple) else option is not None
+WhichObjects = Literal["both", "either"]
+WhoCounts = Literal["engine", "cypher"]
 
 
-def refuse_unknown(options: Mapping[str, Any], known: Iterable[str]) -> None:
-    if unknown := options.keys() - known:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+@dataclass(frozen=True, kw_only=True)
+class DataOptions(OntologyOptions):
+    """What is read, which objects count, and where. `ontobridge.mine` documents each field."""
 
+    NOT_RECORDED = ("a", "b", "store", "threads", "scheduler", "counts")
 
-def for_taxonomies(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that `read_taxonomy` takes."""
-    names = ("relations", "language", "break_cycles", "encoding")
-    return {name: options[name] for name in names if options.get(name) is not None}
+    left: "TaxonomySource"
+    right: "TaxonomySource"
+    a: "AnnotationSources | None" = None
+    b: "AnnotationSources | None" = None
+    store: "Store | None" = None
+    # A side's options go, without their prefix, to `SideFilter` and `AnnotationOptions`.
+    left_root: Names | None = None
+    right_root: Names | None = None
+    left_evidence: Names = ()
+    right_evidence: Names = ()
+    left_qualifiers: Names = ()
+    right_qualifiers: Names = ()
+    left_where: Where = AnnotationOptions.where
+    right_where: Where = AnnotationOptions.where
+    left_object_column: str | None = None
+    right_object_column: str | None = None
+    left_concept_column: str | None = None
+    right_concept_column: str | None = None
+    separator: str | None = None
+    objects: WhichObjects = "both"
+    background: PathLike | Sequence[str] | None = None
+    object_map: "PathLike | pd.DataFrame | None" = None
+    threads: int | None = None
+    scheduler: str | None = None
+    counts: WhoCounts = "engine"
 
+    def check(self) -> None:
+        self.settle(threads=self.threads or None)
+        self.check_whole("threads")
+        if self.counts != "cypher":
+            return
+        in_cypher = option("counts", "cypher")
+        if self.store is None:
+            cause = f"{in_cypher} counts in the database"
+            raise OntobridgeError(cause, fix=f"Add {option('store')}.")
+        for name in ("object_map", "scheduler"):
+            if is_given(getattr(self, name)):
+                fix = f"Use {option('counts', 'engine')}."
+                raise mistake(name, f"does not work with {in_cypher}", fix)
 
-def recorded(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that are set and can change a result, as plain JSON values."""
-    return {
-        name: _plain(value)
-        for name, value in options.items()
-        if is_given(value) and value is not False and name not in ("threads", "scheduler", "counts")
-    }
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, Set):
-        value = sorted(value, key=str)
-    if isinstance(value, list | tuple | range | np.ndarray | pd.Series | pd.Index):
-        return [_plain(item) for item in value if pd.notna(item) is not False]
-    return value if isinstance(value, str | int | float) else f"<{type(value).__name__}>"
+    def of_side(self, side: str) -> dict[str, object]:
+        """All options, those of one side without its prefix."""
+        return {name.removeprefix(f"{side}_"): value for name, value in vars(self).items()}

@@ -1,20 +1,27 @@
 """Reading taxonomies, annotations and the other inputs, from files or DataFrames."""
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Container, Iterable
+from dataclasses import fields
 from typing import TypeAlias
 
 import pandas as pd
 
-from ontobridge.loaders import lists
-from ontobridge.loaders.annotation_columns import AnnotationOptions
-from ontobridge.loaders.draft import TaxonomyOptions
+from ontobridge.loaders.annotations import lists
+from ontobridge.loaders.annotations.merging import merge
 from ontobridge.loaders.formats import reader
-from ontobridge.loaders.merging import merge
-from ontobridge.loaders.table import Source, opened
+from ontobridge.loaders.options import (
+    AnnotationOptions,
+    HierarchyKind,
+    TaxonomyOptions,
+    TextOptions,
+    Where,
+)
+from ontobridge.loaders.tables.table import Source, opened
 from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.cycles import acyclic
 from ontobridge.toolkit.errors import OntobridgeError
-from ontobridge.toolkit.report import LoadReport, log
+from ontobridge.toolkit.options import Names, Options, PathLike, option
+from ontobridge.toolkit.report import LoadReport, log, logged
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 TaxonomySource: TypeAlias = Source | Taxonomy
@@ -22,41 +29,46 @@ AnnotationSource: TypeAlias = Source | Annotations
 AnnotationSources: TypeAlias = AnnotationSource | Iterable[AnnotationSource]
 
 
+def _for_parsing(kind: type[Options], *others: str) -> set[str]:
+    return {field.name for field in fields(kind)} - {"encoding", *kind.NOT_RECORDED, *others}
+
+
+# What can no longer apply to a `Taxonomy`, or to `Annotations`.
+TAXONOMY_PARSING = _for_parsing(TaxonomyOptions, "break_cycles")
+ANNOTATION_PARSING = _for_parsing(AnnotationOptions)
+
+
 def read_taxonomy(
     source: TaxonomySource,
     *,
-    relations: Collection[str] = (),
-    language: str = "en",
-    break_cycles: bool = False,
-    encoding: str = "utf-8",
+    relations: Names = TaxonomyOptions.relations,
+    language: str = TaxonomyOptions.language,
+    break_cycles: bool = TaxonomyOptions.break_cycles,
+    id_column: str | None = None,
+    parent_column: str | None = None,
+    label_column: str | None = None,
+    hierarchy: HierarchyKind = TaxonomyOptions.hierarchy,
+    names: PathLike | None = None,
+    encoding: str = TextOptions.encoding,
 ) -> Taxonomy:
     """Read a taxonomy from OBO, OWL, RDFS, SKOS, OBO Graphs or a table of `id parent label`.
 
-    Edges are is-a, and those of any `relations`, such as "part_of". `language` picks among
-    labels. A cycle is an error unless `break_cycles` is set. The result's `report` says what was
-    read and what was left out.
+    The result's `report` says what was read and what was left out.
+
+    Args:
+        source: A path or a DataFrame.
+        relations: Follow these beside is-a, such as "part_of".
+        language: The preferred language of labels.
+        break_cycles: Drop one edge of each cycle. Otherwise a cycle is an error.
+        id_column: Of a table, by its name or its number. By default the content decides.
+        parent_column: Likewise.
+        label_column: Likewise.
+        hierarchy: Where a table has its parents: in a "parent" column, in the "prefix" of each
+            code, in a "path" such as `A > B > C`, or in one column for each of its "levels".
+        names: NCBI's `names.dmp`, to label the concepts of its `nodes.dmp`.
+        encoding: Of text files.
     """
-    options = TaxonomyOptions.of(relations, language)
-    return read_acyclic(source, options, break_cycles=break_cycles, encoding=encoding)
-
-
-def read_acyclic(
-    source: TaxonomySource, options: TaxonomyOptions, *, break_cycles: bool, encoding: str
-) -> Taxonomy:
-    return _logged(acyclic(_hierarchy(source, options, encoding), break_cycles=break_cycles))
-
-
-def read_hierarchy(
-    source: TaxonomySource,
-    *,
-    relations: Collection[str] = (),
-    language: str = "en",
-    encoding: str = "utf-8",
-    with_text: bool = False,
-) -> Taxonomy:
-    """Like `read_taxonomy`, but cycles stay. `with_text` adds synonyms and definitions."""
-    options = TaxonomyOptions.of(relations, language, with_text=with_text)
-    return _logged(_hierarchy(source, options, encoding))
+    return taxonomy_from(source, TaxonomyOptions.among(locals()))
 
 
 def read_annotations(
@@ -65,19 +77,44 @@ def read_annotations(
     object_column: str | None = None,
     concept_column: str | None = None,
     separator: str | None = None,
-    encoding: str = "utf-8",
+    where: Where = AnnotationOptions.where,
+    encoding: str = TextOptions.encoding,
 ) -> Annotations:
     """Read annotations from GAF, GPAD, HPO files, GMT, `rdf:type` triples or a table.
 
-    Several sources are joined. A column is chosen by its name or its number, and `separator`
-    splits cells that hold several concepts. Negated rows are left out.
-    """
-    options = AnnotationOptions(object_column, concept_column, separator)
+    Negated rows are left out.
 
+    Args:
+        source: A path or a DataFrame, or several to join.
+        object_column: By its name or its number.
+        concept_column: Likewise.
+        separator: What splits a cell that holds several concepts.
+        where: Keep only the rows with these values, as "tax_id=9606" or `{"tax_id": [9606]}`.
+        encoding: Of text files.
+    """
+    return annotations_from(source, AnnotationOptions.among(locals()))
+
+
+def taxonomy_from(source: TaxonomySource, options: TaxonomyOptions) -> Taxonomy:
+    if isinstance(source, Taxonomy):
+        warn_of_unapplied(options, TAXONOMY_PARSING, "a taxonomy", "`read_taxonomy`")
+        taxonomy = source
+    else:
+        file = opened(source, options.encoding)
+        taxonomy = reader(file, "taxonomy")(file, options)
+    if not options.keep_cycles:
+        taxonomy = acyclic(taxonomy, break_cycles=options.break_cycles)
+    if taxonomy.report.source:
+        logged(taxonomy.report)
+    return taxonomy
+
+
+def annotations_from(source: AnnotationSources, options: AnnotationOptions) -> Annotations:
     def read(one: AnnotationSource) -> Annotations:
         if isinstance(one, Annotations):
+            warn_of_unapplied(options, ANNOTATION_PARSING, "annotations", "`read_annotations`")
             return one
-        file = opened(one, encoding)
+        file = opened(one, options.encoding)
         return reader(file, "annotations")(file, options)
 
     if isinstance(source, str | pd.DataFrame) or not isinstance(source, Iterable):
@@ -87,8 +124,21 @@ def read_annotations(
     return merge(parts)
 
 
+def is_read(source: object) -> bool:
+    """Whether an input, or each of several, is past being parsed."""
+    sources = source if isinstance(source, list | tuple) else [source]
+    return all(isinstance(one, Taxonomy | Annotations) for one in sources)
+
+
+def warn_of_unapplied(options: Options, unapplied: Container[str], what: str, reader: str) -> None:
+    for name in options.changed():
+        if name in unapplied:
+            message = "%s does not apply to %s read earlier, and is ignored. Give it to %s."
+            log.warning(message, option(name), what, reader)
+
+
 def read_links(
-    source: Source, *, encoding: str = "utf-8", known: Container[str] = ()
+    source: Source, *, encoding: str = TextOptions.encoding, known: Container[str] = ()
 ) -> tuple[pd.DataFrame, LoadReport]:
     """Rules or true links in file order, as `antecedent`, `consequent` and maybe `score`.
 
@@ -99,7 +149,7 @@ def read_links(
 
 
 def read_objects(
-    source: Source | Iterable[object], *, encoding: str = "utf-8"
+    source: Source | Iterable[object], *, encoding: str = TextOptions.encoding
 ) -> tuple[list[str], LoadReport]:
     """The distinct ids of a list, of a table's object column, or of a collection."""
     if isinstance(source, Iterable) and not isinstance(source, str | pd.DataFrame):
@@ -107,34 +157,21 @@ def read_objects(
     return lists.read_objects(opened(source, encoding))
 
 
-def read_concepts(source: Source, *, encoding: str = "utf-8") -> list[str]:
+def read_concepts(source: Source, *, encoding: str = TextOptions.encoding) -> list[str]:
     """The distinct ids or labels of a list, or of a table's concept column."""
     concepts, report = lists.read_concepts(opened(source, encoding))
-    log.info("%s", report)
+    logged(report)
     return concepts
 
 
 def read_mapping(
-    source: Source, *, encoding: str = "utf-8"
+    source: Source, *, encoding: str = TextOptions.encoding
 ) -> tuple[list[tuple[str, str]], LoadReport]:
     """The distinct rows of a two-column table."""
     return lists.read_mapping(opened(source, encoding))
 
 
-def read_lexicon(source: Source, *, encoding: str = "utf-8") -> dict[str, list[str]]:
+def read_lexicon(source: Source, *, encoding: str = TextOptions.encoding) -> dict[str, list[str]]:
     """The reference terms of each learned term."""
     file = opened(source, encoding)
     return reader(file, "lexicon")(file)
-
-
-def _hierarchy(source: TaxonomySource, options: TaxonomyOptions, encoding: str) -> Taxonomy:
-    if isinstance(source, Taxonomy):
-        return source
-    file = opened(source, encoding)
-    return reader(file, "taxonomy")(file, options)
-
-
-def _logged(taxonomy: Taxonomy) -> Taxonomy:
-    if taxonomy.report.source:
-        log.info("%s", taxonomy.report)
-    return taxonomy

@@ -1,23 +1,19 @@
-"""The private Neo4j: start it, stop it, ask how it is, and look into it."""
+"""The private Neo4j: start it, stop it, and ask how it is."""
 
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
-from urllib.parse import urlsplit
+from typing import Literal
 
-from ontobridge.server import browser, lifecycle, process
-from ontobridge.server.home import HOST, USERNAME, Home
+from ontobridge.server import lifecycle, process
+from ontobridge.server.home import USERNAME, Home
+from ontobridge.server.options import DEFAULT_HEAP
 from ontobridge.toolkit.errors import OntobridgeError
-
-if TYPE_CHECKING:
-    from ontobridge.api.store import Store
 
 Folder = str | os.PathLike[str] | None
 
 SMALLEST_HEAP_MB = 256
-USUAL_HTTP_PORT = 7474
 
 
 @dataclass(frozen=True)
@@ -34,7 +30,7 @@ class ServerStatus:
 
 
 def start_server(
-    *, home: Folder = None, heap: str = "2g", mirror: str | None = None
+    *, home: Folder = None, heap: str = DEFAULT_HEAP, mirror: str | None = None
 ) -> ServerStatus:
     """Start the private Neo4j unless it runs already, and wait until it answers.
 
@@ -93,50 +89,3 @@ def private_connection(home: Folder = None) -> tuple[str, str, str]:
             fix="Start it with `ontobridge db start`, or name another server with NEO4J_URI.",
         )
     return place.uri(), USERNAME, place.password()
-
-
-def open_private_store() -> "Store":
-    """The private server, whatever the NEO4J_* variables say."""
-    from ontobridge.api.store import connect
-
-    uri, username, password = private_connection()
-    return connect(uri, username=username, password=password, database="neo4j")
-
-
-def browser_link(store: "Store", run: str | None = None, *, browser_url: str | None = None) -> str:
-    """A link to Neo4j Browser, with a query ready that draws the top rules of a run.
-
-    Args:
-        store: From `connect`. The link holds its address and no password.
-        run: Default: the latest. With no run stored, the query is the one that lists runs.
-        browser_url: Default: the private server's Browser, else port 7474 of the store's host.
-    """
-    catalog, database = store._graph.catalog(), store._graph.database
-    runs = [entry for entry in catalog.entries.values() if entry["kind"] == "Run"]
-    if run is not None:
-        catalog.find(run, "Run")
-    elif runs:
-        run = max(runs, key=lambda entry: (entry["created"], entry["generation"]))["name"]
-    uri = database.place
-    if "://" not in uri:  # The store was made from a driver.
-        uri = f"bolt://{database.driver.get_server_info().address}"
-    usual_url, connection = _private_browser(uri) or _other_browser(uri, database.name)
-    return browser.link(browser_url or usual_url, run, connection)
-
-
-def _private_browser(uri: str) -> tuple[str, dict[str, str]] | None:
-    private = server_status()
-    if private.uri != re.sub(r".*://(localhost|127\.0\.0\.1):", f"bolt://{HOST}:", uri):
-        return None
-    if not private.browser_url:
-        raise OntobridgeError(
-            "The private server runs without Browser, whose jar could not be fetched",
-            fix="Run `ontobridge db stop` and `ontobridge db start` to try again.",
-        )
-    return private.browser_url, {"dbms": f"bolt://{USERNAME}@{urlsplit(private.uri).netloc}"}
-
-
-def _other_browser(uri: str, database: str | None) -> tuple[str, dict[str, str]]:
-    host = re.sub(r":\d+$", "", urlsplit(uri).netloc)
-    connection = {"dbms": uri} | ({"db": database} if database else {})
-    return f"http://{host}:{USUAL_HTTP_PORT}/browser/", connection

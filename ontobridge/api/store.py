@@ -1,9 +1,9 @@
 """Taxonomies, annotations and runs in Neo4j."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import chain
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 import neo4j
 import pandas as pd
@@ -13,17 +13,29 @@ from ontobridge.api.reading import AnnotationSource, TaxonomySource
 from ontobridge.cypher import py2neo_adapter
 from ontobridge.cypher.connection import Database
 from ontobridge.cypher.graph import Graph
+from ontobridge.loaders.options import (
+    AnnotationOptions,
+    HierarchyKind,
+    TaxonomyOptions,
+    TextOptions,
+    Where,
+)
 from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import Names, PathLike
 from ontobridge.toolkit.report import log
+from ontobridge.toolkit.rules import ENDS
 from ontobridge.toolkit.taxonomy import Taxonomy
+
+if TYPE_CHECKING:
+    import py2neo
 
 COUNTS = ["concepts", "edges", "annotations", "rules"]
 LISTED = ["name", "kind", *COUNTS, "left", "right", "measure", "source", "version", "created"]
 
 
 def connect(
-    uri: Any = None,
+    uri: object = None,
     *,
     username: str | None = None,
     password: str | None = None,
@@ -56,6 +68,19 @@ def connect(
         raise
 
 
+def open_private_store() -> "Store":
+    """The private server, whatever the NEO4J_* variables say."""
+    from ontobridge.api.server import private_connection
+
+    uri, username, password = private_connection()
+    return connect(uri, username=username, password=password, database="neo4j")
+
+
+def graph_of(store: "Store") -> Graph:
+    """For the other calls of the package, which users reach with `store=`."""
+    return store._graph
+
+
 def _setting(name: str) -> str | None:
     return os.environ.get(f"NEO4J_{name}") or None
 
@@ -65,7 +90,7 @@ def _open(
 ) -> Database:
     uri, password = uri or _setting("URI"), password or _setting("PASSWORD")
     if not uri:
-        from ontobridge.api.server import private_connection
+        from ontobridge.api.server import private_connection  # Its imports take a while.
 
         uri, _, own_password = private_connection()
         password = password or own_password
@@ -98,38 +123,34 @@ class Store:
         taxonomy: TaxonomySource,
         annotations: AnnotationSource | Iterable[AnnotationSource] = (),
         *,
-        relations: Collection[str] = (),
-        language: str = "en",
-        break_cycles: bool = False,
+        relations: Names = TaxonomyOptions.relations,
+        language: str = TaxonomyOptions.language,
+        break_cycles: bool = TaxonomyOptions.break_cycles,
+        id_column: str | None = None,
+        parent_column: str | None = None,
+        label_column: str | None = None,
+        hierarchy: HierarchyKind = TaxonomyOptions.hierarchy,
+        names: PathLike | None = None,
         object_column: str | None = None,
         concept_column: str | None = None,
         separator: str | None = None,
-        encoding: str = "utf-8",
+        where: Where = AnnotationOptions.where,
+        encoding: str = TextOptions.encoding,
     ) -> None:
         """Store a taxonomy and its annotations, in place of any taxonomy of that name.
 
         Saved rules stay where their concepts still exist, and so do the annotations unless new
         ones are given. The options are those of `read_taxonomy` and `read_annotations`.
         """
+        arguments = dict(locals())
         self._graph.catalog().replaced_by(name, "Taxonomy")  # Fail before the slow part.
-        hierarchy = reading.read_taxonomy(
-            taxonomy,
-            relations=relations,
-            language=language,
-            break_cycles=break_cycles,
-            encoding=encoding,
-        )
+        concepts = reading.taxonomy_from(taxonomy, TaxonomyOptions.among(arguments))
         resolved = None
         if not isinstance(annotations, list | tuple) or annotations:
-            resolved = reading.read_annotations(
-                annotations,
-                object_column=object_column,
-                concept_column=concept_column,
-                separator=separator,
-                encoding=encoding,
-            ).resolve(hierarchy)
+            read = reading.annotations_from(annotations, AnnotationOptions.among(arguments))
+            resolved = read.resolve(concepts)
             log.info("%s", resolved.report)
-        self._graph.load(name, hierarchy, resolved)
+        self._graph.load(name, concepts, resolved)
 
     def taxonomy(self, name: str) -> Taxonomy:
         """A stored taxonomy, with the report of the file that it came from."""
@@ -155,7 +176,7 @@ class Store:
         """
         self._graph.catalog().replaced_by(name, "Run")
         batches = iter([rules] if isinstance(rules, pd.DataFrame) else rules)
-        first = next(batches, pd.DataFrame(columns=["antecedent", "consequent"]))
+        first = next(batches, pd.DataFrame(columns=list(ENDS)))
         if not isinstance(first, pd.DataFrame):
             raise OntobridgeError("the rules are neither a DataFrame nor batches of DataFrames")
         options = first.attrs.get("options", {})
@@ -171,7 +192,7 @@ class Store:
         """The rules of a saved run by rank, with how they were made in `attrs`."""
         return self._graph.rules(run)
 
-    def subgraph(self, run: str) -> Any:
+    def subgraph(self, run: str) -> "py2neo.Subgraph":
         """A saved run as a py2neo `Subgraph`: a copy, bound to no graph."""
         return py2neo_adapter.to_subgraph(run, self.rules(run))
 

@@ -1,11 +1,12 @@
+"""`ontobridge annotate`."""
+
 import sys
-from pathlib import Path
-from typing import Any
 
 import click
 
 from ontobridge.cli.options import (
     FILE,
+    call,
     encoding_option,
     language_option,
     output_option,
@@ -13,6 +14,7 @@ from ontobridge.cli.options import (
     scheduler_option,
 )
 from ontobridge.cli.output import show, stream
+from ontobridge.toolkit.learning.options import AnnotateOptions
 
 seed_option = click.option(
     "--seed-article",
@@ -26,7 +28,7 @@ seed_option = click.option(
 @click.command()
 @click.argument("corpus", type=FILE, nargs=-1, required=True)
 @click.argument("taxonomy", type=FILE)
-@output_option(".tsv, .csv, .json, .parquet or .xlsx")
+@output_option()
 @click.option(
     "--unit",
     type=click.Choice(["sentence", "document"]),
@@ -34,7 +36,7 @@ seed_option = click.option(
 )
 @click.option(
     "--abbreviations/--no-abbreviations",
-    default=True,
+    default=AnnotateOptions.abbreviations,
     help='Find "NK cell" too if the corpus says "natural killer (NK)". On by default.',
 )
 @click.option(
@@ -51,7 +53,7 @@ seed_option = click.option(
 @relations_option
 @language_option
 @encoding_option
-def annotate(corpus: tuple[Path, ...], taxonomy: Path, output: Path | None, **options: Any) -> None:
+def annotate(**options: object) -> None:
     """Annotate texts with the concepts of a taxonomy.
 
     Finds labels and exact synonyms in each sentence. CORPUS is text or HTML files, a folder of
@@ -62,12 +64,14 @@ def annotate(corpus: tuple[Path, ...], taxonomy: Path, output: Path | None, **op
       ontobridge annotate abstracts.tsv cl.obo -o cells.tsv
     """
     from ontobridge.api.annotation import annotation_batches
-    from ontobridge.exports.tables import write_table
+    from ontobridge.exports.destination import Destination
 
+    destination = Destination.among(options)
+    inputs = {name: options[name] for name in ("corpus", "taxonomy", "train", "train_annotations")}
     # The batches of `ontobridge.annotate` are written as they come, since they may outgrow memory.
-    batches = annotation_batches(corpus, taxonomy, **options)
-    if output is not None:
-        write_table(batches, output)
+    batches = call(annotation_batches, inputs | {"arguments": options})
+    if destination:
+        destination.write(batches)
     elif sys.stdout.isatty():
         import pandas as pd
 

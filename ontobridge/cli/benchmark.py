@@ -7,14 +7,15 @@ import click
 
 import ontobridge
 from ontobridge.cli.evaluate import scoring_options
-from ontobridge.cli.options import FILE, output_option
+from ontobridge.cli.options import FILE, call, output_option
 from ontobridge.cli.output import stream
 from ontobridge.cli.scorecard import Cell, draw_scores, print_json, say
-from ontobridge.cli.task_options import data_options, sides
+from ontobridge.cli.task_options import counting_options, data_options, sides
+from ontobridge.toolkit.evaluation.options import BenchmarkOptions
 from ontobridge.toolkit.report import percent
 
 if TYPE_CHECKING:
-    from ontobridge.api.benchmarking import Benchmark
+    from ontobridge.toolkit.evaluation.benchmark import Benchmark
 
 HEADINGS = [
     "method",
@@ -33,10 +34,16 @@ HEADINGS = [
 @sides
 @click.option("--truth", type=FILE, required=True, help="The true links.")
 @scoring_options
-@click.option("--seed", default=0, show_default=True, help="The seed of the random ranking.")
-@output_option("tsv, csv, xlsx, parquet, json or html")
+@click.option(
+    "--seed",
+    default=BenchmarkOptions.seed,
+    show_default=True,
+    help="The seed of the random ranking.",
+)
+@output_option("benchmark")
 @data_options
-def benchmark(as_json: bool, **arguments: Any) -> None:
+@counting_options
+def benchmark(as_json: bool, **arguments: object) -> None:
     """Score every measure and pruning method on one task, side by side.
 
     It counts once, and a random ranking shows the floor.
@@ -45,7 +52,7 @@ def benchmark(as_json: bool, **arguments: Any) -> None:
     Example:
       ontobridge benchmark ec.tsv go.obo -a genes-ec.tsv -b human.gaf --truth ec2go.tsv
     """
-    result = ontobridge.benchmark(**arguments)
+    result = call(ontobridge.benchmark, arguments)
     if as_json:
         print_json(result.to_json(whole=False))
     elif sys.stdout.isatty():

@@ -1,20 +1,22 @@
 """`ontobridge compare`"""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 import ontobridge
 from ontobridge.cli import options
+from ontobridge.cli.options import call
 from ontobridge.cli.output import stream
 from ontobridge.cli.scorecard import Cell, draw_scores, print_json, say
+from ontobridge.toolkit.evaluation.options import ComparisonOptions, Matching
 from ontobridge.toolkit.report import percent
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ontobridge.api.comparison import Comparison
+    from ontobridge.toolkit.evaluation.comparison import Comparison
 
 MEANINGS = {
     "csc": "common cotopy",
@@ -40,8 +42,8 @@ MEANINGS = {
 )
 @click.option(
     "--match",
-    type=click.Choice(["id", "label"]),
-    default="id",
+    type=click.Choice(get_args(Matching)),
+    default=ComparisonOptions.match,
     show_default=True,
     help="What makes two concepts the same. Labels ignore case and spacing.",
 )
@@ -53,12 +55,12 @@ MEANINGS = {
     "--worst", type=click.IntRange(1), metavar="N", help="List the N worst-placed concepts."
 )
 @options.json_option
-@options.output_option("tsv, csv, xlsx, parquet, json or html")
+@options.output_option("comparison")
 @options.relations_option
 @options.language_option
 @options.encoding_option
 @options.db_options
-def compare(as_json: bool, measures: list[str], worst: int | None, **arguments: Any) -> None:
+def compare(as_json: bool, measures: list[str], worst: int | None, **arguments: object) -> None:
     """Score learned hierarchies against a reference hierarchy.
 
     Beside the taxonomic measures it always gives the direct edges, and a control that puts every
@@ -74,7 +76,7 @@ def compare(as_json: bool, measures: list[str], worst: int | None, **arguments: 
     arguments["measures"] = measures or ("all" if as_json or to_file else "recommended")
     if worst or not to_file:  # A file that can hold the worst-placed concepts gets some anyway.
         arguments["worst"] = worst or 0
-    result = ontobridge.compare(**arguments)
+    result = call(ontobridge.compare, arguments)
     if as_json:
         print_json(result.to_json(whole=False))
     elif sys.stdout.isatty():

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ontobridge.cli.spelling import as_flag
 from ontobridge.toolkit import progress
+from ontobridge.toolkit.options import spelled_by
 from ontobridge.toolkit.report import log
 
 if TYPE_CHECKING:
@@ -59,13 +61,14 @@ class _ToStandardError(logging.Handler):
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """Show the library's log and, on a terminal, its progress."""
+    """Show the library's log in flags and, on a terminal, its progress."""
     handler = _ToStandardError()
     with ExitStack() as stack:
         stack.callback(log.setLevel, log.level)
         stack.callback(log.removeHandler, handler)
         log.setLevel(logging.INFO)
         log.addHandler(handler)
+        stack.enter_context(spelled_by(as_flag))
         if sys.stderr.isatty():
             stack.enter_context(progress.listening(_Bars().show))
         yield

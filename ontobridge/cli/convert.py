@@ -1,21 +1,23 @@
+"""`ontobridge convert`."""
+
 from pathlib import Path
-from typing import Any
 
 import click
 
 import ontobridge
-from ontobridge.cli.options import FILE, output_option, taxonomy_options
+from ontobridge.cli.options import FILE, call, layout_options, output_option, taxonomy_options
 
 
 @click.command()
 @click.argument("taxonomy", type=FILE)
-@output_option(".obo, .ttl, .tsv, .csv, .json, .parquet or .xlsx", required=True)
+@output_option("taxonomy", required=True)
+@layout_options
 @taxonomy_options
-def convert(taxonomy: Path, output: Path, **options: Any) -> None:
+def convert(taxonomy: Path, **options: object) -> None:
     """Write a taxonomy as a table, OBO or Turtle.
 
     \b
     Example:
       ontobridge convert go.owl.gz --relation part_of -o go.tsv
     """
-    ontobridge.convert(taxonomy, output, **options)
+    call(ontobridge.convert, options | {"source": taxonomy})

@@ -2,13 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 import ontobridge
-from ontobridge.cli.options import output_option, predicate_option, store_options
+from ontobridge.cli.options import call, rules_output_options, store_options
 from ontobridge.cli.output import show, show_rules
+from ontobridge.server.options import DEFAULT_HEAP
+from ontobridge.toolkit.rules import LABELS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,11 +30,13 @@ def db() -> None:
 
 
 @db.command()
-@click.option("--heap", default="2g", show_default=True, help="Most memory for Java's heap.")
+@click.option(
+    "--heap", default=DEFAULT_HEAP, show_default=True, help="Most memory for Java's heap."
+)
 @click.option(
     "--mirror", metavar="URL", help="A mirror of Maven Central. Default: $ONTOBRIDGE_MIRROR."
 )
-def start(**options: Any) -> None:
+def start(**options: object) -> None:
     """Start the private Neo4j. The first start downloads it.
 
     Its data lives in $ONTOBRIDGE_HOME, by default the platform's data folder.
@@ -41,7 +45,7 @@ def start(**options: Any) -> None:
     Example:
       ontobridge db start --heap 4g
     """
-    _describe(ontobridge.start_server(**options))
+    _describe(call(ontobridge.start_server, options))
 
 
 @db.command()
@@ -82,9 +86,7 @@ def open_browser(
     """
     import webbrowser
 
-    from ontobridge.api.server import browser_link
-
-    link = browser_link(store, run, browser_url=browser_url)
+    link = ontobridge.browser_link(store, run, browser_url=browser_url)
     click.echo(link)
     server = ontobridge.server_status()
     if server.browser_url and link.startswith(server.browser_url):
@@ -108,20 +110,22 @@ def list_names(store: "Store") -> None:
 
 @db.command()
 @click.argument("run")
-@output_option("tsv, csv, json, parquet, xlsx, sssom.tsv, rdf or html")
-@predicate_option
+@rules_output_options
 @store_options
-def export(store: "Store", run: str, output: Path | None, predicate: str | None) -> None:
+def export(store: "Store", run: str, output: Path | None, **options: object) -> None:
     """Print or write the rules of a saved RUN.
 
     \b
     Example:
       ontobridge db export demo -o rules.xlsx
     """
+    from ontobridge.exports.destination import Destination
+
+    Destination.among(options | {"output": output}, "rules")  # Fail before the slow part.
     rules = store.rules(run)
     if output:
-        ontobridge.write(rules, output, predicate=predicate, store=store)
-    elif {"antecedent_label", "consequent_label"} <= set(rules):
+        call(ontobridge.write, options | {"result": rules, "path": output, "store": store})
+    elif set(LABELS) <= set(rules):
         show_rules(iter([rules]))
     else:
         show(rules)

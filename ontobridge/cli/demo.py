@@ -22,15 +22,16 @@ def demo(no_server: bool) -> None:
       ontobridge demo
     """
     from ontobridge.api.demo import RUN
-    from ontobridge.api.server import browser_link, open_private_store
 
     show_rules(iter([ontobridge.demo(server=not no_server).head(RULES_SHOWN)]))
     if no_server:
         return
+    from ontobridge.api.store import open_private_store
+
     click.echo(f"\nThe rules are saved as the run {RUN!r}.")
     server = ontobridge.server_status()
     if server.browser_url:
         with open_private_store() as store:
             click.echo("To draw them, run `ontobridge db open`, or open this link:")
-            click.echo(f"\n{browser_link(store, RUN)}\n\n{login_hint(server)}")
+            click.echo(f"\n{ontobridge.browser_link(store, RUN)}\n\n{login_hint(server)}")
     click.echo("Neo4j runs until `ontobridge db stop`.")

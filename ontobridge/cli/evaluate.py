@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import ontobridge
-from ontobridge.cli.options import combine, json_option
+from ontobridge.cli.options import call, combine, json_option
 from ontobridge.cli.output import stream
 from ontobridge.cli.scorecard import draw_scores, print_json, say
-from ontobridge.cli.task_options import annotation_options, data_options
+from ontobridge.cli.task_options import annotation_options, counting_options, data_options
 from ontobridge.toolkit.report import log, percent
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ontobridge.api.evaluation import Evaluation
+    from ontobridge.toolkit.evaluation.rule_evaluation import Evaluation
 
 MOST_MISSES_DRAWN = 40
 CURVE_POINTS_DRAWN = 20
@@ -45,7 +45,8 @@ scoring_options = combine(
 @click.option("--closest", is_flag=True, help="List the closest found rule for each true link.")
 @click.option("--curve", is_flag=True, help="List the true rules found against rank.")
 @data_options
-def evaluate(as_json: bool, closest: bool, curve: bool, **arguments: Any) -> None:
+@counting_options
+def evaluate(as_json: bool, closest: bool, curve: bool, **arguments: object) -> None:
     """Score ranked RULES against the true links in TRUTH.
 
     Rules are ranked by their scores, or else by the order of the rows. Give the annotations too
@@ -60,7 +61,7 @@ def evaluate(as_json: bool, closest: bool, curve: bool, **arguments: Any) -> Non
     on_terminal = sys.stdout.isatty()
     if closest and curve and not (as_json or on_terminal):
         raise click.UsageError("A pipe takes one table: give --closest or --curve, or add --json.")
-    result = ontobridge.evaluate(**arguments)
+    result = call(ontobridge.evaluate, arguments)
     wanted = {"closest": closest, "curve": curve}
     tables = {name: getattr(result, name) for name in wanted if wanted[name]}
     if as_json:

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 import ontobridge
-from ontobridge.cli.options import json_option
+from ontobridge.cli.options import call, json_option
 from ontobridge.cli.output import draw
-from ontobridge.cli.task_options import data_options, sides
+from ontobridge.cli.task_options import counting_options, data_options, sides
 
 
 @click.command()
@@ -24,7 +24,8 @@ from ontobridge.cli.task_options import data_options, sides
 )
 @json_option
 @data_options
-def explain(show: int, as_json: bool, **options: Any) -> None:
+@counting_options
+def explain(show: int, as_json: bool, **options: object) -> None:
     """Show the evidence for the rule ANTECEDENT → CONSEQUENT, given by id or by label.
 
     \b
@@ -35,7 +36,7 @@ def explain(show: int, as_json: bool, **options: Any) -> None:
 
     from ontobridge.exports.json_text import to_json
 
-    found = ontobridge.explain(**options)
+    found = call(ontobridge.explain, options)
     if as_json:
         click.echo(to_json(found.to_dict()))
         return

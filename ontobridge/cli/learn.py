@@ -1,4 +1,6 @@
-from typing import Any
+"""`ontobridge learn`."""
+
+from typing import get_args
 
 import click
 
@@ -7,18 +9,29 @@ from ontobridge.cli.annotate import seed_option
 from ontobridge.cli.options import (
     FILE,
     Decorator,
+    call,
+    column_options,
     combine,
     encoding_option,
     language_option,
     output_option,
+    separator_option,
 )
 from ontobridge.cli.output import show
+from ontobridge.toolkit.learning.options import (
+    NEARLY_ALL,
+    ArcRankOptions,
+    ArticleScope,
+    CooccurrenceOptions,
+    HeadOptions,
+    WhichLinks,
+)
 
 
 def _common_options(threshold: float, meaning: str) -> Decorator:
     return combine(
         click.argument("source", type=FILE, nargs=-1, required=True),
-        output_option(".tsv, .csv, .json, .parquet, .xlsx, .obo or .ttl"),
+        output_option("taxonomy"),
         click.option(
             "--threshold",
             type=click.FloatRange(0, 1),
@@ -38,8 +51,8 @@ _keep_cycles_option = click.option(
 )
 
 
-def _run(method: str, options: dict[str, Any]) -> None:
-    table = ontobridge.learn(method, **options)
+def _run(method: str, options: dict[str, object]) -> None:
+    table = call(ontobridge.learn, options | {"method": method})
     if options["output"] is None:
         show(table)
 
@@ -56,7 +69,7 @@ def learn() -> None:
 
 @learn.command()
 @_corpus_options
-def auto(**options: Any) -> None:
+def auto(**options: object) -> None:
     """The best combination of the methods, free of cycles.
 
     \b
@@ -77,7 +90,7 @@ def auto(**options: Any) -> None:
     "May be repeated. Default: all nine.",
 )
 @_keep_cycles_option
-def hearst(**options: Any) -> None:
+def hearst(**options: object) -> None:
     """From phrases such as "tools like hammers", in any text.
 
     \b
@@ -93,13 +106,13 @@ def hearst(**options: Any) -> None:
 @_corpus_options
 @click.option(
     "--scope",
-    type=click.Choice(["first-sentence", "title", "article"]),
-    default="first-sentence",
+    type=click.Choice(get_args(ArticleScope)),
+    default=HeadOptions.scope,
     show_default=True,
     help="Of an article, read the first sentence, every sentence about its title, or all.",
 )
 @_keep_cycles_option
-def head(**options: Any) -> None:
+def head(**options: object) -> None:
     """From the head noun of each definition.
 
     SOURCE is a dictionary, an ontology with definitions, or an encyclopedia.
@@ -115,13 +128,13 @@ def head(**options: Any) -> None:
 @_corpus_options
 @click.option(
     "--links",
-    type=click.Choice(["auto", "explicit", "words"]),
-    default="auto",
+    type=click.Choice(get_args(WhichLinks)),
+    default=ArcRankOptions.links,
     show_default=True,
     help="Use written links, or every mention of a title. auto: written ones if there are any.",
 )
 @_keep_cycles_option
-def arcrank(**options: Any) -> None:
+def arcrank(**options: object) -> None:
     """From the links between entries or articles.
 
     \b
@@ -132,18 +145,17 @@ def arcrank(**options: Any) -> None:
 
 
 @learn.command()
-@_common_options(0.9, "The share of a concept's objects that must have its parent.")
+@_common_options(NEARLY_ALL, "The share of a concept's objects that must have its parent.")
 @click.option(
     "--min-count",
     type=click.IntRange(1),
-    default=1,
+    default=CooccurrenceOptions.min_count,
     show_default=True,
     help="Leave concepts with fewer objects unplaced.",
 )
-@click.option("--object-column", metavar="NAME", help="The column of objects.")
-@click.option("--concept-column", metavar="NAME", help="The column of concepts.")
-@click.option("--separator", metavar="TEXT", help="What separates several concepts in a cell.")
-def cooccurrence(**options: Any) -> None:
+@column_options()
+@separator_option
+def cooccurrence(**options: object) -> None:
     """From annotations with a flat vocabulary.
 
     A concept goes under a more frequent one that nearly all of its objects have too.

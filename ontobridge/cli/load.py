@@ -1,11 +1,18 @@
 """`ontobridge load`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from ontobridge.cli.options import FILE, store_options, taxonomy_options
+from ontobridge.cli.options import (
+    FILE,
+    call,
+    column_options,
+    layout_options,
+    separator_option,
+    store_options,
+    taxonomy_options,
+)
 
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
@@ -17,12 +24,12 @@ if TYPE_CHECKING:
 @click.option(
     "-a", "--annotations", type=FILE, multiple=True, help="Annotation file. May be repeated."
 )
-@click.option("--object-column", metavar="NAME", help="The column of objects.")
-@click.option("--concept-column", metavar="NAME", help="The column of concepts.")
-@click.option("--separator", metavar="TEXT", help="What separates several concepts in a cell.")
+@column_options()
+@separator_option
+@layout_options
 @taxonomy_options
 @store_options
-def load(store: "Store", name: str, taxonomy: Path, **options: Any) -> None:
+def load(store: "Store", **options: object) -> None:
     """Store a taxonomy and its annotations in Neo4j, under NAME.
 
     Loading a name again replaces its taxonomy. Saved rules stay where their concepts still
@@ -32,4 +39,4 @@ def load(store: "Store", name: str, taxonomy: Path, **options: Any) -> None:
     Example:
       ontobridge load go go.obo -a human.gaf
     """
-    store.load(name, taxonomy, **options)
+    call(store.load, options)

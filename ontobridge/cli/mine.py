@@ -1,16 +1,16 @@
 """`ontobridge mine`."""
 
-from typing import Any
-
 import click
+from click.core import ParameterSource
 
-from ontobridge.cli.options import FILE, list_option, output_option, predicate_option
+from ontobridge.cli.options import FILE, list_option, rules_output_options
 from ontobridge.cli.output import show_rules
-from ontobridge.cli.task_options import data_options, sides
+from ontobridge.cli.task_options import counting_options, data_options, sides
+from ontobridge.toolkit.mining.search.options import Selection
 
 
 def _measure_names(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
-    from ontobridge.toolkit.mining.measures import MEASURES
+    from ontobridge.toolkit.mining.scoring.measures import MEASURES
 
     return [name for name in MEASURES if name.startswith(start)]
 
@@ -21,13 +21,16 @@ def _measure_names(ctx: click.Context, param: click.Parameter, start: str) -> li
     "--measure",
     metavar="NAME",
     shell_complete=_measure_names,
-    help="Rank by this; see `ontobridge measures`.  [default: affinity]",
+    default=Selection.measure,
+    show_default=True,
+    help="Rank by this; see `ontobridge measures`.",
 )
-@click.option("--top", type=int, metavar="K", help="Give the best K rules.  [default: 100]")
+@click.option(
+    "--top", default=Selection.top, show_default=True, metavar="K", help="Give the best K rules."
+)
 @click.option("--all", "everything", is_flag=True, help="Give every rule.")
 @click.option("--unsorted", is_flag=True, help="With --all: stream the rules without ranking.")
-@output_option("tsv, csv, json, parquet, xlsx, sssom.tsv, rdf or html")
-@predicate_option
+@rules_output_options
 @click.option("--save", metavar="RUN", help="With --db: also write the rules back as this run.")
 @click.option("--prune", metavar="grp|gcc|aroma", help="Drop redundant rules by this method.")
 @click.option("--prune-threshold", type=float, help="GRP's factor (1.1) or GCC's confidence (0.3).")
@@ -45,7 +48,8 @@ def _measure_names(ctx: click.Context, param: click.Parameter, start: str) -> li
 @click.option("--antecedents", type=FILE, help="Mine only the left concepts in this list.")
 @click.option("--consequents", type=FILE, help="Mine only the right concepts in this list.")
 @data_options
-def mine(everything: bool, unsorted: bool, **given: Any) -> None:
+@counting_options
+def mine(everything: bool, unsorted: bool, **given: object) -> None:
     """Rank the rules that link concepts of LEFT to concepts of RIGHT.
 
     \b
@@ -55,13 +59,12 @@ def mine(everything: bool, unsorted: bool, **given: Any) -> None:
     """
     from ontobridge.api.mining import Mining
 
-    if everything and given["top"] is not None:
-        raise click.UsageError("Give either --top or --all.")
-    left, right, a, b = map(given.pop, ("left", "right", "a", "b"))
-    options = {name: value for name, value in given.items() if value is not None}
-    options |= {"sort": not unsorted} | ({"top": None} if everything else {})
-    mining = Mining(left, right, a, b, options)
-    if mining.output:
+    if everything:
+        if click.get_current_context().get_parameter_source("top") is not ParameterSource.DEFAULT:
+            raise click.UsageError("Give either --top or --all.")
+        given["top"] = None
+    mining = Mining(given | {"sort": not unsorted})
+    if mining.destination:
         mining.write(mining.frames())
     else:
         show_rules(mining.frames())

@@ -1,24 +1,27 @@
 """Options that several commands share, so that one idea has one name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TypeVar, get_args
 
 import click
 
 import ontobridge
-from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.exports.formats import formats_for, usual_extensions
+from ontobridge.loaders.options import HierarchyKind, TaxonomyOptions
 
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Callback = Callable[..., object]
+Decorator = Callable[[Callback], Callback]
+Result = TypeVar("Result")
 
 # The library checks that a file exists, so that its message is the same from Python.
 FILE = click.Path(path_type=Path, readable=False)
 
 
 def combine(*decorators: Decorator) -> Decorator:
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+    def decorate(command: Callback) -> Callback:
         for decorator in reversed(decorators):
             command = decorator(command)
         return command
@@ -35,41 +38,63 @@ def list_option(*names: str, metavar: str, help: str) -> Decorator:
     return click.option(*names, multiple=True, callback=split, metavar=metavar, help=help)
 
 
-def output_option(formats: str, *, required: bool = False) -> Decorator:
-    help = f"Write to this file. Its extension picks the format: {formats}."
-    option = click.option("-o", "--output", type=FILE, required=required, help=help)
-    return combine(option, _sparing_inputs)
+def output_option(content: str = "table", *, required: bool = False) -> Decorator:
+    """`content` is one of the kinds that the registry of formats knows."""
+    extensions = usual_extensions(formats_for(content))
+    help = f"Write to this file. Its extension picks the format: {extensions}."
+    return click.option("-o", "--output", type=FILE, required=required, help=help)
 
 
-def _sparing_inputs(command: Callable[..., Any]) -> Callable[..., Any]:
-    @wraps(command)
-    def checked(**options: Any) -> Any:
-        context, output = click.get_current_context(), options["output"]
-        names = {p.name for p in context.command.params if isinstance(p.type, click.Path)}
-        given = [context.params[name] for name in names - {"output"} if name]
-        inputs = [path for one in given for path in (one if isinstance(one, tuple) else [one])]
-        if output and output.resolve() in [Path(path).resolve() for path in inputs if path]:
-            raise OntobridgeError("is an input too", fix="Write to another file.", source=output)
-        return command(**options)
-
-    return checked
+def call(function: Callable[..., Result], arguments: Mapping[str, object]) -> Result:
+    """Hand a command's options to the public function whose keywords they are."""
+    return function(**arguments)
 
 
+def column_options(prefix: str = "") -> Decorator:
+    """These arrive as the keywords of `ontobridge.read_annotations`, after the prefix."""
+    return combine(
+        click.option(f"--{prefix}object-column", metavar="NAME", help="The column of objects."),
+        click.option(f"--{prefix}concept-column", metavar="NAME", help="The column of concepts."),
+        click.option(
+            f"--{prefix}where",
+            multiple=True,
+            metavar="COLUMN=VALUES",
+            help="Keep only the rows with one of these values. May be repeated.",
+        ),
+    )
+
+
+separator_option = click.option(
+    "--separator", metavar="TEXT", help="What separates several concepts in a cell."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, with fractions.")
 encoding_option = click.option(
-    "--encoding", default="utf-8", show_default=True, help="Encoding of the text files."
+    "--encoding",
+    default=TaxonomyOptions.encoding,
+    show_default=True,
+    help="Encoding of the text files.",
 )
 relations_option = list_option(
     "--relation", "relations", metavar="NAME", help="Follow this relation beside is_a: part_of."
 )
 language_option = click.option(
-    "--language", default="en", show_default=True, help="Preferred language of labels."
+    "--language",
+    default=TaxonomyOptions.language,
+    show_default=True,
+    help="Preferred language of labels.",
 )
 break_cycles_option = click.option(
     "--break-cycles", is_flag=True, help="Drop one edge of each cycle, and report it."
 )
-predicate_option = click.option(
-    "--predicate", metavar="CURIE", help="The predicate in SSSOM and Alignment files."
+rules_output_options = combine(
+    output_option("rules"),
+    click.option(
+        "--predicate", metavar="CURIE", help="The predicate in SSSOM and Alignment files."
+    ),
+    click.option(
+        "--metadata", type=FILE, help="YAML with a mapping's prefixes, licence, id and creators."
+    ),
+    click.option("--hide-objects", is_flag=True, help="Leave the objects out of a report."),
 )
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler."
@@ -77,6 +102,20 @@ scheduler_option = click.option(
 
 # These arrive as the keywords of `ontobridge.read_taxonomy`.
 taxonomy_options = combine(relations_option, language_option, break_cycles_option, encoding_option)
+layout_options = combine(
+    click.option("--id-column", metavar="NAME", help="The column of ids, by name or number."),
+    click.option("--parent-column", metavar="NAME", help="The column of parents."),
+    click.option("--label-column", metavar="NAME", help="The column of labels."),
+    click.option(
+        "--hierarchy",
+        type=click.Choice(get_args(HierarchyKind)),
+        default=TaxonomyOptions.hierarchy,
+        show_default=True,
+        help="Where a table has its parents: in a column, in each code's prefix, in a path such "
+        "as A > B > C, or in one column a level.",
+    ),
+    click.option("--names", type=FILE, help="NCBI's names.dmp, to label its nodes.dmp."),
+)
 
 _connection_options = combine(
     click.option("--neo4j-uri", help="Default: $NEO4J_URI, else the private server."),
@@ -86,16 +125,16 @@ _connection_options = combine(
 )
 
 
-def store_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def store_options(command: Callback) -> Callback:
     """Give the command an open `store`: None if it has `--db` and that is not set."""
 
     @wraps(command)
-    def connected(**options: Any) -> Any:
+    def connected(**options: object) -> object:
         names = ("uri", "username", "password", "database")
         connection = {name: options.pop(f"neo4j_{name}") for name in names}
         with ExitStack() as stack:
             wanted = options.pop("db", True)
-            store = stack.enter_context(ontobridge.connect(**connection)) if wanted else None
+            store = stack.enter_context(call(ontobridge.connect, connection)) if wanted else None
             return command(store=store, **options)
 
     return _connection_options(connected)

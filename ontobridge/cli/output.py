@@ -6,6 +6,8 @@ from itertools import chain, islice
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING
 
+from ontobridge.toolkit.rules import ENDS
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -32,11 +34,11 @@ def show_rules(batches: Iterator["pd.DataFrame"]) -> None:
         stream(chain(first, batches))
         return
     rules = first[0].copy()
-    for side in ("antecedent", "consequent"):
+    for side in ENDS:
         names = zip(rules[side], rules.pop(f"{side}_label"), strict=True)
         rules[side] = [named(*pair) for pair in names]
     rules = rules.drop(columns=["n", "log10_p_value"], errors="ignore")
-    figures = rules.drop(columns=["antecedent", "consequent"])
+    figures = rules.drop(columns=list(ENDS))
     widths = (max(len(_cell(cell)) for cell in [name, *figures[name]]) for name in figures)
     needed = sum(width + COLUMN_GAP for width in (*widths, NARROWEST_CONCEPT, NARROWEST_CONCEPT))
     if needed <= get_terminal_size().columns:
@@ -54,9 +56,7 @@ def _draw_stacked(rules: "pd.DataFrame") -> None:
     table.add_column(justify="right", no_wrap=True)
     table.add_column(overflow="fold")
     for rule in rules.to_dict("records"):
-        rank, antecedent, consequent = (
-            rule.pop(n, "") for n in ("rank", "antecedent", "consequent")
-        )
+        rank, antecedent, consequent = (rule.pop(n, "") for n in ("rank", *ENDS))
         figures = "  ".join(f"{name}={_cell(value)}" for name, value in rule.items())
         lines = Text.assemble(f"\n{antecedent}\n→ {consequent}\n", (figures, "dim"))
         table.add_row(f"\n{rank}", lines)
@@ -64,7 +64,7 @@ def _draw_stacked(rules: "pd.DataFrame") -> None:
 
 
 def stream(batches: Iterable["pd.DataFrame"]) -> None:
-    from ontobridge.exports.tables import write_tsv
+    from ontobridge.exports.tables.tsv import write_tsv
 
     write_tsv(batches, sys.stdout.buffer)
     sys.stdout.flush()

@@ -1,15 +1,16 @@
 """`ontobridge relate`"""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 import ontobridge
 from ontobridge.cli import options, output, scorecard
+from ontobridge.cli.options import call
 
 if TYPE_CHECKING:
-    from ontobridge.api.relation import Relation
+    from ontobridge.toolkit.evaluation.relation import Relation
 
 
 @click.command()
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 @options.json_option
 @options.taxonomy_options
 @options.db_options
-def relate(as_json: bool, **arguments: Any) -> None:
+def relate(as_json: bool, **arguments: object) -> None:
     """Show how two concepts of one taxonomy are related.
 
     This gives their least common subsumers, distance, depths, CLA and cotopies. Name a concept by
@@ -30,7 +31,7 @@ def relate(as_json: bool, **arguments: Any) -> None:
     Example:
       ontobridge relate go.obo nucleus mitochondrion
     """
-    relation = ontobridge.relate(**arguments)
+    relation = call(ontobridge.relate, arguments)
     if as_json:
         scorecard.print_json(vars(relation))
     elif sys.stdout.isatty():

@@ -1,7 +1,7 @@
 """Scores on a terminal: percentages in aligned columns, and sentences beneath."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Literal
 
 import click
 
@@ -22,7 +22,7 @@ def draw_scores(
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for place, heading in enumerate(headings):
         figures = place >= names
-        justify: Any = "right" if figures else "left"
+        justify: Literal["left", "right"] = "right" if figures else "left"
         table.add_column(Text(heading), justify=justify, no_wrap=figures, overflow="fold")
     for row in rows:
         table.add_row(*(Text(_cell(value)) for value in row))

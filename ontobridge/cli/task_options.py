@@ -1,14 +1,19 @@
-"""The arguments and options of every command that counts rules."""
+"""The arguments and options of every command that works on two taxonomies."""
+
+from typing import get_args
 
 import click
 
+from ontobridge.api.options import DataOptions, WhichObjects, WhoCounts
 from ontobridge.cli.options import (
     FILE,
     Decorator,
+    column_options,
     combine,
     db_options,
     list_option,
     scheduler_option,
+    separator_option,
     taxonomy_options,
 )
 
@@ -27,8 +32,7 @@ def _side_options(side: str) -> Decorator:
             help="Keep these evidence codes (IDA,IMP), or drop those with a minus (-IEA).",
         ),
         list_option(f"--{side}-qualifiers", metavar="NAMES", help="The same for qualifiers."),
-        click.option(f"--{side}-object-column", metavar="NAME", help="The column of objects."),
-        click.option(f"--{side}-concept-column", metavar="NAME", help="The column of concepts."),
+        column_options(f"{side}-"),
     )
 
 
@@ -37,14 +41,15 @@ annotation_options = combine(
     click.option("-b", multiple=True, type=FILE, help="Annotations with RIGHT. May be repeated."),
 )
 
+# These arrive as the keywords of `DataOptions`.
 data_options = combine(
     _side_options("left"),
     _side_options("right"),
-    click.option("--separator", metavar="TEXT", help="What separates several concepts in a cell."),
+    separator_option,
     click.option(
         "--objects",
-        type=click.Choice(["both", "either"]),
-        default="both",
+        type=click.Choice(get_args(WhichObjects)),
+        default=DataOptions.objects,
         show_default=True,
         help="Count the objects annotated on both sides, or on either.",
     ),
@@ -52,15 +57,19 @@ data_options = combine(
     click.option("--object-map", type=FILE, help="A table that pairs the two sides' object ids."),
     taxonomy_options,
     click.option("--threads", type=click.IntRange(1), help="Default: all cores, up to 16."),
+    db_options,
+)
+
+# For the commands that count every pair of concepts.
+counting_options = combine(
     scheduler_option,
     click.option(
         "--counts",
-        type=click.Choice(["engine", "cypher"]),
-        default="engine",
+        type=click.Choice(get_args(WhoCounts)),
+        default=DataOptions.counts,
         show_default=True,
         help="With --db: count here, or in the database.",
     ),
-    db_options,
 )
 
 sides = combine(
@@ -68,5 +77,3 @@ sides = combine(
     click.argument("right", type=click.Path(readable=False)),
     annotation_options,
 )
-
-task_options = combine(sides, data_options)

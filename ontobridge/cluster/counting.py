@@ -9,11 +9,10 @@ import numpy as np
 
 from ontobridge.cluster.tasks import client_of, cores_of, in_order
 from ontobridge.toolkit import progress
-from ontobridge.toolkit.mining.counts import Counts, split_into_blocks
-from ontobridge.toolkit.mining.objects import Objects
-from ontobridge.toolkit.mining.tally import Tally, TallyRow
+from ontobridge.toolkit.dataset import Dataset
+from ontobridge.toolkit.mining.counting.counts import Counts, split_into_blocks
+from ontobridge.toolkit.mining.counting.tally import Tally, TallyRow
 from ontobridge.toolkit.sparse import Csr, Ints
-from ontobridge.toolkit.taxonomy import Taxonomy
 
 OBJECTS_IN_A_SHARD = 500_000
 
@@ -24,13 +23,12 @@ class _Shard:
     right: tuple[Csr, Csr]
 
     def index(self) -> Counts:
-        nothing_barred = Csr.from_pairs([], [], self.left[1].height)
-        return Counts.of_annotations(self.left, self.right, nothing_barred)
+        nothing_excluded = Csr.from_pairs([], [], self.left[1].height)
+        return Counts.of_annotations(self.left, self.right, nothing_excluded)
 
 
-def count_on_cluster(
-    scheduler: str, left: Taxonomy, right: Taxonomy, objects: Objects, barred: Csr
-) -> Counts:
+def count_on_cluster(scheduler: str, dataset: Dataset) -> Counts:
+    left, right, objects, excluded = dataset.left, dataset.right, dataset.objects, dataset.excluded
     n = objects.left.height
     with client_of(scheduler) as client:
         wanted = max(cores_of(client), ceil(n / OBJECTS_IN_A_SHARD))
@@ -45,7 +43,7 @@ def count_on_cluster(
         totals = client.gather(client.map(_totals, indexes, pure=False))
         n_a, n_b, work = (np.sum(column, axis=0) for column in zip(*totals, strict=True))
         blocks = split_into_blocks(np.flatnonzero(work), work, int(np.count_nonzero(n_b)))
-        return Counts.of_tally(Tally(n, n_a, n_b, _rows(client, indexes, blocks)), barred)
+        return Counts.of_tally(Tally(n, n_a, n_b, _rows(client, indexes, blocks)), excluded)
 
 
 def _rows(client: Any, indexes: list[Any], blocks: list[Ints]) -> Iterator[TallyRow]:
@@ -65,7 +63,7 @@ def _totals(counts: Counts) -> tuple[Ints, Ints, Ints]:
 
 
 def _count(counts: Counts, block: Ints) -> Any:
-    runs = counts.pairs(block)
-    matrix = runs.consequents.to_scipy(len(counts.n_b))
-    matrix.data[:] = runs.n_ab
+    grouped = counts.pairs(block)
+    matrix = grouped.consequents.to_scipy(len(counts.n_b))
+    matrix.data[:] = grouped.n_ab
     return matrix

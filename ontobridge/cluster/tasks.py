@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import option
 
 Result = TypeVar("Result")
 
@@ -19,7 +20,7 @@ def client_of(scheduler: str) -> Iterator[Any]:
         from distributed import Client, KilledWorker
     except ImportError as error:
         fix = 'Install it with `pip install ".[dask]"` in a clone of ontobridge.'
-        raise OntobridgeError("--scheduler needs the dask extra", fix=fix) from error
+        raise OntobridgeError(f"{option('scheduler')} needs the dask extra", fix=fix) from error
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

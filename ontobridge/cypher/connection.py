@@ -13,6 +13,7 @@ import neo4j
 from neo4j import exceptions
 
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import option
 
 OLDEST_SERVER = (5, 26)
 CONNECT_SECONDS = 10
@@ -117,12 +118,12 @@ class Database:
             return "too many logins with a wrong password", "Wait a few seconds and try again."
         if isinstance(error, exceptions.AuthError):
             return "Neo4j refused the username or password", (
-                "Give them in NEO4J_USERNAME and NEO4J_PASSWORD, or --neo4j-username and "
-                "--neo4j-password. The private server needs neither."
+                f"Give them in NEO4J_USERNAME and NEO4J_PASSWORD, or {option('username')} and "
+                f"{option('password')}. The private server needs neither."
             )
         if kind == "DatabaseNotFound":
             return f"there is no database {self.name!r}", (
-                "Correct NEO4J_DATABASE or --neo4j-database, or leave it out."
+                f"Correct NEO4J_DATABASE or {option('database')}, or leave it out."
             )
         if "too large to index" in (error.message or ""):
             return "an id is too long for Neo4j's index", "Check which column holds the ids."

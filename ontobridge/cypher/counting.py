@@ -8,9 +8,10 @@ import numpy as np
 from ontobridge.cypher.catalog import Catalog, Entry, unchanged
 from ontobridge.cypher.connection import Database
 from ontobridge.cypher.reading import parse_report
-from ontobridge.cypher.scope import Scope, Side
+from ontobridge.cypher.scope import Scope, ScopeSide
 from ontobridge.toolkit.annotations import Annotations, Coded
-from ontobridge.toolkit.mining.tally import Tally, TallyRow
+from ontobridge.toolkit.mining.counting.tally import Tally, TallyRow
+from ontobridge.toolkit.options import option
 from ontobridge.toolkit.progress import step
 from ontobridge.toolkit.report import log
 from ontobridge.toolkit.sparse import Ints
@@ -37,7 +38,8 @@ def tally(database: Database, left: str, right: str, scope: Scope) -> Tally:
 
     def rows() -> Iterator[TallyRow]:
         if int(n_a.sum()) * int(n_b.sum()) > LARGE * n:
-            log.warning("This is a lot to count in Cypher. `--counts engine` is far quicker.")
+            quicker = option("counts", "engine")
+            log.warning("This is a lot to count in Cypher. `%s` is far quicker.", quicker)
         ids, index = scope.left.taxonomy.ids, scope.left.taxonomy.index
         with unchanged(database, *entries), step("Counting in Neo4j", int(n_a.sum())) as advance:
             for batch in _batches(n_a, n_b):
@@ -51,7 +53,7 @@ def tally(database: Database, left: str, right: str, scope: Scope) -> Tally:
     return Tally(n, n_a, n_b, rows())
 
 
-def _given(entry: Entry, side: Side) -> dict[str, Any]:
+def _given(entry: Entry, side: ScopeSide) -> dict[str, Any]:
     """One side as the queries take it: with its roots, and the tags that pass or null."""
     roots = [side.taxonomy.ids[root] for root in side.taxonomy.roots()]
     given = {"taxonomy": entry["name"], "roots": roots}
@@ -64,7 +66,7 @@ def _given(entry: Entry, side: Side) -> dict[str, Any]:
     return given
 
 
-def _by_number(records: Iterator[Any], side: Side) -> Ints:
+def _by_number(records: Iterator[Any], side: ScopeSide) -> Ints:
     [[concepts, counts]] = records
     numbers, within = _within(concepts, counts, side)
     totals = np.zeros(len(side.taxonomy), np.int64)
@@ -72,7 +74,7 @@ def _by_number(records: Iterator[Any], side: Side) -> Ints:
     return totals
 
 
-def _within(concepts: list[str], counts: list[int], side: Side) -> tuple[Ints, Ints]:
+def _within(concepts: list[str], counts: list[int], side: ScopeSide) -> tuple[Ints, Ints]:
     """Number the concepts, and leave out those that are not under the roots."""
     index = side.taxonomy.index
     numbers = np.array([index.get(id_, -1) for id_ in concepts], np.int32)

@@ -9,14 +9,15 @@ import pandas as pd
 from ontobridge.cypher import counting, reading
 from ontobridge.cypher.catalog import Catalog, Entry, check_format, unchanged
 from ontobridge.cypher.connection import Database
-from ontobridge.cypher.hierarchy import Hierarchy
+from ontobridge.cypher.hierarchy import HierarchyQueries
 from ontobridge.cypher.rules import stage_run
 from ontobridge.cypher.scope import Scope
 from ontobridge.cypher.staging import relabel_objects, stage_taxonomy
 from ontobridge.cypher.writer import Writer, writing
 from ontobridge.toolkit.annotations import Annotations
-from ontobridge.toolkit.mining.tally import Tally
+from ontobridge.toolkit.mining.counting.tally import Tally
 from ontobridge.toolkit.report import LoadReport, log
+from ontobridge.toolkit.rules import ENDS
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 
@@ -45,7 +46,7 @@ class Graph:
         left, right = catalog.entries[run["left"]], catalog.entries[run["right"]]
         with unchanged(self.database, run, left, right):
             batches = list(reading.read_rules(self.database, run, left))
-        order = ["rank", "antecedent", "consequent"]
+        order = ["rank", *ENDS]
         rules = pd.concat(batches).sort_values(order, ignore_index=True)
         rules.attrs = reading.run_provenance(run)
         return rules
@@ -53,8 +54,8 @@ class Graph:
     def tally(self, left: str, right: str, scope: Scope) -> Tally:
         return counting.tally(self.database, left, right, scope)
 
-    def hierarchy(self, name: str) -> Hierarchy:
-        return Hierarchy(self.database, name)
+    def hierarchy(self, name: str) -> HierarchyQueries:
+        return HierarchyQueries(self.database, name)
 
     def load(self, name: str, taxonomy: Taxonomy, annotations: Annotations | None) -> None:
         """Store resolved annotations or, given None, keep those that are there."""

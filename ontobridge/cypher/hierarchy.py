@@ -23,7 +23,7 @@ class Subsumer(NamedTuple):
     up_from_second: int
 
 
-class Hierarchy:
+class HierarchyQueries:
     """Ids give a dict by id, and pairs give a list in their order. Lists of ids are sorted."""
 
     def __init__(self, database: Database, name: str) -> None:

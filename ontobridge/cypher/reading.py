@@ -17,6 +17,7 @@ from ontobridge.cypher.connection import Database
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.progress import step
 from ontobridge.toolkit.report import LoadReport
+from ontobridge.toolkit.rules import CONCEPT_COLUMNS
 from ontobridge.toolkit.sparse import Csr
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -57,7 +58,6 @@ WITH a, rules WHERE size(rules) > 0
 RETURN a.id, CASE WHEN a.unlabelled THEN '' ELSE a.label END, rules
 """
 # The columns of a rule table that the two concepts hold.
-CONCEPT_COLUMNS = ["antecedent", "antecedent_label", "consequent", "consequent_label"]
 
 
 def read_taxonomy(database: Database, entry: Entry) -> Taxonomy:

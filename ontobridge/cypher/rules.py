@@ -10,15 +10,16 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ontobridge.cypher.catalog import Entry, prefix
-from ontobridge.cypher.reading import CONCEPT_COLUMNS, read_taxonomy
+from ontobridge.cypher.reading import read_taxonomy
 from ontobridge.cypher.staging import NODES, new_entry, prepared
 from ontobridge.cypher.writer import Writer
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.progress import step
+from ontobridge.toolkit.rules import CONCEPT_COLUMNS, ENDS, FIGURES, has_ends
 
 # Creating a rule with its properties takes half as long as setting them afterwards, but needs
 # their names in the query. So the usual ones are named here, and users' own go in `$others`.
-USUAL = ("rank", "score", "n_ab", "n_a", "n_b", "n", "p_value", "log10_p_value")
+USUAL = ("rank", *FIGURES)
 RULES = f"""{NODES}
 CALL (nodes) {{
   UNWIND range(0, size($antecedents) - 1) AS row
@@ -79,7 +80,7 @@ def stage_run(
 
 def _checked(batch: pd.DataFrame, first_rank: int) -> pd.DataFrame:
     batch = batch.rename(columns=str).reset_index(drop=True)
-    if not {"antecedent", "consequent"} <= set(batch):
+    if not has_ends(batch):
         raise OntobridgeError(
             "rules need the columns antecedent and consequent",
             fix=f"These have: {', '.join(batch.columns) or 'none'}.",
@@ -111,7 +112,7 @@ def _columns(
 ) -> dict[str, Any]:
     places: dict[str, int] = {}
     columns: dict[str, Any] = {}
-    for name, side in zip(("antecedent", "consequent"), map(prefix, sides), strict=True):
+    for name, side in zip(ENDS, map(prefix, sides), strict=True):
         keys = (side + (id_ or "") for id_ in _values(rows[name], "text"))
         columns[f"{name}s"] = [places.setdefault(key, len(places)) for key in keys]
     own = {name: _values(rows[name], types[name]) for name in rows if name not in CONCEPT_COLUMNS}
@@ -130,7 +131,7 @@ def _unknown_concepts(
     writer: Writer, rows: pd.DataFrame, sides: tuple[Entry, Entry]
 ) -> OntobridgeError:
     causes = []
-    for column, entry in zip(("antecedent", "consequent"), sides, strict=True):
+    for column, entry in zip(ENDS, sides, strict=True):
         known = read_taxonomy(writer.database, entry).index
         unknown = [repr(id_) for id_ in rows[column].unique().tolist() if str(id_) not in known]
         if unknown:

@@ -8,7 +8,7 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 
 
 @dataclass(frozen=True)
-class Side:
+class ScopeSide:
     """A stored taxonomy as it is mined, and the terms of its filters (see `TagFilter`)."""
 
     taxonomy: Taxonomy  # cut to its roots; the counts go by its concept numbers
@@ -20,6 +20,6 @@ class Side:
 class Scope:
     """The objects that count are those annotated on both sides, on either, or those listed."""
 
-    left: Side
-    right: Side
+    left: ScopeSide
+    right: ScopeSide
     objects: Literal["both", "either"] | Sequence[str] = "both"

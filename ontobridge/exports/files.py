@@ -1,10 +1,15 @@
-"""A file is replaced only when its new content is complete."""
+"""Opening output files. A file is replaced only when its new content is complete."""
 
+import io
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
+from xopen import xopen
+
+from ontobridge.exports.formats import COMPRESSIONS
 from ontobridge.toolkit.errors import OntobridgeError
 
 
@@ -28,3 +33,16 @@ def replacing(path: Path) -> Iterator[Path]:
         ) from error
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def open_bytes(path: Path) -> IO[bytes]:
+    """Compressed, if the name says so."""
+    if (suffix := path.suffix.lower()) in COMPRESSIONS:
+        return xopen(path, "wb", threads=0, format=suffix[1:])
+    return path.open("wb")
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[IO[str]]:
+    with io.TextIOWrapper(open_bytes(path), "utf-8", "backslashreplace", newline="\n") as stream:
+        yield stream

@@ -11,53 +11,58 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ontobridge.loaders.files import InputFile
+from ontobridge.loaders.io.files import InputFile
 
 
 class Format(NamedTuple):
     name: str
-    module: str
+    modules: str  # one for each folder whose content it can hold
     extensions: str
     signature: str = "(?!)"  # searched for in the start of the text
 
 
 _XML = r"\A\s*<[?!\w](?s:.*?)"
+_XML_ROOT = r"\A\s*(?:<[?!][^<]*)*+<"
 _CELL = r"[^\t\n]*+\t"
+_RDF_EXTENSIONS = ".owl .rdf .rdfs .skos .ttl .n3 .nt .jsonld"
 
 FORMATS = (
-    Format("Alignment", "alignment", "", rf"{_XML}<(?:\w+:)?(?:entity1[\s>]|Alignment>)"),
-    Format("lexicon", "lexicon_xml", "", r"\A\s*(?=<)(?s:.*?)<wikiarticle\s"),
-    Format("OWL/XML", "other_owl", ".owx", r"\A\s*(?:<[?!][^<]*)*+<(?:owl:)?Ontology[\s>]"),
-    Format("OWL", "other_owl", ".ofn .omn", r"^(?:Prefix|Ontology)[(:] ?(?:\S*:[= ])?<"),
-    Format("OBO Graphs", "obographs", "", r'\A\s*\{(?s:.*?)"graphs"\s*:\s*\['),
-    Format("RDF", "rdf", ".owl .rdf .rdfs .skos .ttl .n3 .nt .jsonld", (
+    Format("Alignment", "links.alignment", "", rf"{_XML}<(?:\w+:)?(?:entity1[\s>]|Alignment>)"),
+    Format("lexicon", "links.lexicon_xml", "", r"\A\s*(?=<)(?s:.*?)<wikiarticle\s"),
+    Format("OWL/XML", "taxonomies.other_owl", ".owx", rf"{_XML_ROOT}(?:owl:)?Ontology[\s>]"),
+    Format("OWL", "taxonomies.other_owl", ".ofn .omn", r"^(?:Prefix|Ontology)[(:] ?(?:\S*:[= ])?<"),
+    Format("OBO Graphs", "taxonomies.obographs", "", r'\A\s*\{(?s:.*?)"graphs"\s*:\s*\['),
+    Format("RDF", "taxonomies.rdf annotations.rdf_types", _RDF_EXTENSIONS, (
         r"""\A\s*(?:<\?xml|<!DOCTYPE rdf|<rdf:RDF|[\[{](?s:.*?)"@(?:context|id|graph)")"""
         r"|^\s?(?:@prefix|@base|(?i:prefix) +\w*: *<|<\S+> +<\S+> +\S.*\. *$)"
     )),
-    Format("OBO", "obo", ".obo", r"^(?:format-version:|\[Term\])"),
-    Format("GAF", "gaf", ".gaf", rf"^! ?gaf-version|^{_CELL * 4}GO:\d+\t{_CELL * 3}[FPC]\t"),
-    Format("GPAD", "gpad", ".gpad .gpa", r"^! ?gpad?-version"),
-    Format("GMT", "gmt", ".gmt"),
-    Format("isa text", "isa_text", "", r"^[ \t]*(?i:isa) ?\("),
-    Format("SemEval", "taxo", ".taxo"),
+    Format("OBO", "taxonomies.obo", ".obo", r"^(?:format-version:|\[Term\])"),
+    Format("GAF", "annotations.gaf", ".gaf", (
+        rf"^! ?gaf-version|^{_CELL * 4}GO:\d+\t{_CELL * 3}[FPC]\t"
+    )),
+    Format("GPAD", "annotations.gpad", ".gpad .gpa", r"^! ?gpad?-version"),
+    Format("GMT", "annotations.gmt", ".gmt"),
+    Format("isa text", "taxonomies.isa_text", "", r"^[ \t]*(?i:isa) ?\("),
+    Format("SemEval", "taxonomies.taxo", ".taxo"),
 )  # fmt: skip
 
 TABLES = {
-    "taxonomy": "edge_table",
-    "annotations": "annotation_table",
-    "links": "link_table",
-    "lexicon": "lists",
+    "taxonomy": "taxonomies.table",
+    "annotations": "annotations.table",
+    "links": "links.table",
+    "lexicon": "annotations.lists",
 }
 
 
 def reader(source: InputFile | pd.DataFrame, content: str) -> Callable[..., Any]:
     """The function that reads this kind of content from the source."""
     format = None if isinstance(source, pd.DataFrame) else _format_of(source)
-    module = import_module(f"ontobridge.loaders.{format.module if format else TABLES[content]}")
-    if format and not hasattr(module, f"read_{content}"):
-        cause = f"this is a {format.name} file, which holds no {content}"
-        raise source.error(cause, "Check the order of the files.")
-    return getattr(module, f"read_{content}")
+    for name in (format.modules if format else TABLES[content]).split():
+        if read := getattr(import_module(f"ontobridge.loaders.{name}"), f"read_{content}", None):
+            return read
+    assert format is not None
+    cause = f"this is a {format.name} file, which holds no {content}"
+    raise source.error(cause, "Check the order of the files.")
 
 
 def _format_of(file: InputFile) -> Format | None:

@@ -14,6 +14,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import option
 from ontobridge.toolkit.progress import step
 from ontobridge.toolkit.report import log
 
@@ -131,5 +132,5 @@ def _not_fetched(jar: Jar, reason: str) -> OntobridgeError:
     return OntobridgeError(
         f"Could not fetch {jar.filename}: {reason}",
         fix="Check the network and try again, which resumes. To use a mirror of Maven Central, "
-        "give its URL with --mirror or ONTOBRIDGE_MIRROR.",
+        f"give its URL with {option('mirror')} or ONTOBRIDGE_MIRROR.",
     )

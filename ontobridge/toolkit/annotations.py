@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ontobridge.toolkit.cells import as_ids
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.report import LoadReport, log
 from ontobridge.toolkit.sparse import Flags, Ints
@@ -23,7 +24,7 @@ class Coded(NamedTuple):
     values: pa.StringArray  # distinct; some may be unused
 
     @staticmethod
-    def of(texts: Any) -> "Coded":
+    def of(texts: pa.Array | pa.ChunkedArray | Sequence[str]) -> "Coded":
         """Encode an Arrow column or a list of strings, with no nulls."""
         if not isinstance(texts, pa.Array | pa.ChunkedArray):
             texts = pa.array(texts, pa.string())
@@ -71,11 +72,14 @@ class Annotations:
     # The distinct values of other columns that could name objects, to advise on a failed join.
     other_keys: Mapping[str, pa.StringArray] = field(default_factory=dict)
     report: LoadReport = field(default_factory=LoadReport)
+    sources: Coded | None = None  # the paper or disease that a row rests on, if it was asked for
 
     @staticmethod
-    def from_pairs(pairs: Iterable[tuple[str, str]]) -> "Annotations":
+    def from_pairs(pairs: Iterable[tuple[object, object]]) -> "Annotations":
+        """Build from (object, concept) pairs. A number is read as it is in a table."""
         rows = list(pairs)
-        return Annotations(Coded.of([row[0] for row in rows]), Coded.of([row[1] for row in rows]))
+        objects, concepts = (as_ids(row[column] for row in rows) for column in (0, 1))
+        return Annotations(Coded.of(objects), Coded.of(concepts))
 
     def __len__(self) -> int:
         return len(self.objects.codes)
@@ -90,6 +94,7 @@ class Annotations:
             concepts=self.concepts.take(rows),
             evidence=self.evidence and self.evidence.take(rows),
             qualifiers=self.qualifiers and self.qualifiers.take(rows),
+            sources=self.sources and self.sources.take(rows),
         )
 
     def leave_out(self, rows: Flags, what: str, named_by: Coded | None = None) -> "Annotations":

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import option
 from ontobridge.toolkit.sparse import Flags
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -96,6 +97,6 @@ def _refusal(taxonomy: Taxonomy, cycle: list[str]) -> OntobridgeError:
     shown = cycle[:LONGEST_CYCLE_SHOWN] + ["..."] * (len(cycle) > LONGEST_CYCLE_SHOWN)
     return OntobridgeError(
         f"the hierarchy has a cycle: {' → '.join([*shown, cycle[0]])}",
-        fix="Remove one of these edges, or pass --break-cycles.",
+        fix=f"Remove one of these edges, or pass {option('break_cycles', True)}.",
         source=taxonomy.report.source or None,
     )

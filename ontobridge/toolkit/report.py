@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
 from math import isnan
-from typing import Any
+from typing import TypedDict
 
 from ontobridge.toolkit.version import __version__
 
@@ -46,7 +46,7 @@ class LoadReport:
     def copy(self) -> "LoadReport":
         return deepcopy(self)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         return {
             name: deepcopy(dict(value)) if isinstance(value, dict) else value
             for name, value in vars(self).items()
@@ -66,12 +66,24 @@ class LoadReport:
         return "\n".join(lines)
 
 
+def logged(report: LoadReport) -> LoadReport:
+    log.info("%s", report)
+    return report
+
+
 def percent(fraction: float) -> str:
     return "n/a" if isnan(fraction) else f"{100 * fraction:.1f}"
 
 
-def provenance(inputs: Iterable[LoadReport], options: dict[str, Any]) -> dict[str, Any]:
+class Provenance(TypedDict):
     """How a result was made, as plain JSON values. Results carry it in `DataFrame.attrs`."""
+
+    ontobridge: str
+    options: dict[str, object]
+    inputs: list[dict[str, object]]
+
+
+def provenance(inputs: Iterable[LoadReport], options: dict[str, object]) -> Provenance:
     return {
         "ontobridge": __version__,
         "options": options,

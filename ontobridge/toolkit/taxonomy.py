@@ -1,5 +1,6 @@
 """Concepts and their is-a edges."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from itertools import chain, compress
 import numpy as np
 import pandas as pd
 
+from ontobridge.toolkit.cells import as_ids, as_list, cell_text
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.identifiers import from_iri
 from ontobridge.toolkit.report import LoadReport
@@ -25,7 +27,11 @@ class Taxonomy:
     replaced: Mapping[str, str] = field(default_factory=dict)  # retired id -> live id
     obsolete: frozenset[str] = frozenset()  # retired with no replacement
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # exact ones, by id
+    # Every synonym that `synonyms` lacks, with its scope: exact, related, broad or narrow.
+    other_synonyms: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)
     definitions: Mapping[str, str] = field(default_factory=dict)
+    wholes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what each is part of
+    branch_of: str = ""  # the `fingerprint` of the taxonomy that this one was cut from
     report: LoadReport = field(default_factory=LoadReport)
 
     @staticmethod
@@ -38,8 +44,8 @@ class Taxonomy:
 
         A repeated edge counts once, with its highest confidence.
         """
-        labels = labels or {}
-        ends = list(chain.from_iterable(edges))
+        labels = dict(zip(as_ids(labels), labels.values(), strict=True)) if labels else {}
+        ends = as_ids(chain.from_iterable(edges))
         ids = sorted({*ends, *labels})
         index = {concept: number for number, concept in enumerate(ids)}
         numbers = np.fromiter(map(index.__getitem__, ends), np.int64, len(ends))
@@ -93,7 +99,7 @@ class Taxonomy:
 
     def number(self, concept: str) -> int:
         """The number of a concept that the user names by id, or by a label that only it has."""
-        concept = str(concept)
+        concept = cell_text(concept)
         for number in self.numbers([concept, from_iri(concept)]).tolist():
             if number >= 0:
                 return number
@@ -127,11 +133,11 @@ class Taxonomy:
 
         return reach(Csr.singletons(np.arange(len(self)) if concepts is None else concepts), steps)
 
-    def branch(self, roots: Iterable[str]) -> "Taxonomy":
-        """The given concepts and everything below them."""
+    def branch(self, roots: str | Iterable[str]) -> "Taxonomy":
+        """One concept or several, by id or by label, and everything below."""
         kept = np.zeros(len(self), bool)
-        kept[self.descendants(np.array([self.number(root) for root in roots])).indices] = True
-        return self.keep_concepts(kept)
+        kept[self.descendants(np.array(list(map(self.number, as_list(roots))))).indices] = True
+        return replace(self.keep_concepts(kept), branch_of=self.branch_of or self.fingerprint)
 
     def keep_concepts(self, kept: Flags) -> "Taxonomy":
         """The flagged concepts and the edges between them."""
@@ -152,8 +158,18 @@ class Taxonomy:
             confidences=None if self.confidences is None else self.confidences[kept],
         )
 
-    def same_graph(self, other: "Taxonomy") -> bool:
-        return self.ids == other.ids and self.edges() == other.edges()
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for taxonomies with the same ids and edges."""
+        digest = hashlib.sha256("\0".join(self.ids).encode(errors="surrogatepass"))
+        for array in self.parents:
+            digest.update(array.astype("<i8").data)
+        return digest.hexdigest()
+
+    def is_same_as(self, other: "Taxonomy") -> bool:
+        """Whether the two have the same graph, or are branches of taxonomies that have."""
+        ours, theirs = ({one.fingerprint, one.branch_of} - {""} for one in (self, other))
+        return not ours.isdisjoint(theirs)
 
     def to_frame(self) -> pd.DataFrame:
         """The table `id parent label`: one row per parent, and an empty parent for a root."""

@@ -115,7 +115,7 @@ def test_labels_match_whatever_their_case_and_the_error_offers_them():
     labels = {"C:1": "cell", "C:2": "T cell", "C:3": "café"}
     reference = Taxonomy.from_edges([("C:2", "C:1"), ("C:3", "C:1")], labels)
     assert ontobridge.compare(learned, reference, match="label").scores["edge_f1"].item() == 1
-    with pytest.raises(OntobridgeError, match=r"no concept in common.*--match label, by which 3"):
+    with pytest.raises(OntobridgeError, match=r"no concept in common.*match=.label., by which 3"):
         ontobridge.compare(learned, reference)
 
 

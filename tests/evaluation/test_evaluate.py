@@ -159,7 +159,7 @@ def test_fewer_rules_than_k_are_all_scored(cli, folder):
         ("truth.tsv", "antecedent\tconsequent\nc\tz\n", ANNOTATIONS, "--against known"),
         ("unused", "", ["--against", "co-occurring"], "-a and -b"),
         ("unused", "", ["--left-evidence", "IDA"], "both sides need annotations"),
-        ("unused", "", ["--top", "0"], "Give 1 or more"),
+        ("unused", "", ["--top", "0"], "from 1 up"),
     ],
 )
 def test_mistakes_are_explained(cli, folder, name, text, options, message):

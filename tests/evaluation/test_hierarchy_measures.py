@@ -14,7 +14,7 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from ontobridge.toolkit.evaluation import extracts, structure
-from ontobridge.toolkit.evaluation.extracts import EXTRACTS, Relatives, Side
+from ontobridge.toolkit.evaluation.extracts import EXTRACTS, ComparedHierarchy, Relatives
 from ontobridge.toolkit.evaluation.lexical import string_match
 from ontobridge.toolkit.evaluation.taxonomic import CHOICES, GROUPS, Contrast
 from ontobridge.toolkit.taxonomy import Taxonomy
@@ -38,7 +38,7 @@ def scores_of(case):
 
 def extract_of(case, concept):
     own = FIGURES[case["hierarchy"]]
-    side = Side.facing(Relatives(own), FIGURES[case["other"]])
+    side = ComparedHierarchy.facing(Relatives(own), FIGURES[case["other"]])
     members = EXTRACTS[case["extract"]](side, own.numbers([concept])).indices
     return sorted(own.ids[member] for member in members)
 

@@ -3,6 +3,8 @@ from contextlib import contextmanager
 import pytest
 
 from ontobridge import OntobridgeError
+from ontobridge.api.reading import taxonomy_from
+from ontobridge.loaders.options import TaxonomyOptions
 
 
 def pairs(annotations):
@@ -19,3 +21,8 @@ def refused(words, line=None):
         yield
     assert words in str(caught.value)
     assert line is None or caught.value.line == line
+
+
+def read_hierarchy(source, **options):
+    """A taxonomy as `compare` and `annotate` read it: cycles stay."""
+    return taxonomy_from(source, TaxonomyOptions(keep_cycles=True, **options))

@@ -117,7 +117,7 @@ def test_columns_are_found(saved, text):
 @pytest.mark.parametrize("header", ["plant,sic,naics", "gene,go_id,hpo_id", "gene,sic,go_id"])
 def test_both_sides_in_one_table(saved, header):
     path = saved("both.csv", f"{header}\np1,01,11\np2,,12\n")
-    with refused("--left-concept-column or --right-concept-column"):
+    with refused("left_concept_column or right_concept_column"):
         read_annotations(path)
     assert pairs(read_annotations(path, concept_column=header.split(",")[1])) == [("p1", "01")]
     assert pairs(read_annotations(path, concept_column="3")) == [("p1", "11"), ("p2", "12")]

@@ -4,8 +4,7 @@ import openpyxl
 import pytest
 
 from ontobridge import read_annotations, read_taxonomy
-from ontobridge.api.reading import read_hierarchy
-from tests.formats.checks import graph, pairs, refused
+from tests.formats.checks import graph, pairs, read_hierarchy, refused
 
 
 @pytest.fixture
@@ -44,7 +43,7 @@ def test_cut_off_files(inputs):
 
 
 def test_cycle(inputs):
-    with refused("b → d → c → b. Remove one of these edges, or pass --break-cycles"):
+    with refused("b → d → c → b. Remove one of these edges, or pass break_cycles=True"):
         read_taxonomy(inputs / "cycle.tsv")
     assert len(read_taxonomy(inputs / "cycle.tsv", break_cycles=True).edges()) == 3
     assert len(read_hierarchy(inputs / "cycle.tsv").edges()) == 4

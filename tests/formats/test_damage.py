@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from ontobridge import OntobridgeError, read_annotations, read_taxonomy, write
-from ontobridge.api.reading import read_hierarchy, read_lexicon, read_links
-from ontobridge.loaders.files import LONGEST_LINE
-from tests.formats.checks import refused
+from ontobridge.api.reading import read_lexicon, read_links
+from ontobridge.loaders.io.files import LONGEST_LINE
+from tests.formats.checks import read_hierarchy, refused
 
 SAMPLES = sorted(path.name for path in (Path(__file__).parent / "samples").iterdir())
 TRIALS = 60

@@ -2,8 +2,8 @@ import obonet
 import pytest
 
 from ontobridge import read_annotations, read_taxonomy
-from ontobridge.api.reading import read_hierarchy, read_links
-from tests.formats.checks import graph, pairs, refused
+from ontobridge.api.reading import read_links
+from tests.formats.checks import graph, pairs, read_hierarchy, refused
 
 
 @pytest.fixture

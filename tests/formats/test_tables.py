@@ -16,8 +16,9 @@ import pytest
 
 import ontobridge
 from ontobridge import read_annotations, read_taxonomy
-from ontobridge.loaders import coding, files
-from ontobridge.loaders.table import read_table
+from ontobridge.loaders.io import files
+from ontobridge.loaders.tables import coding
+from ontobridge.loaders.tables.table import read_table
 from tests.formats.checks import graph, pairs, refused
 
 CLEAN = "id\tparent\tlabel\n01\t\tCrops\n0111\t01\tMaïs\nNA\t01\tNot assigned\n"
@@ -107,8 +108,8 @@ def test_flat_vocabularies(saved, text):
         ("id,parent,label\na,,A\nb,a,Wheat, durum\n", "double quotes", 3),
         ('id,parent\na,\n"b,a\nc,a\n', "quoted cell", 3),
         ("id,parent,confidence\n\nb,a,high\n", "'high' is not a number", 3),
-        (CLEAN.encode("cp1252"), "--encoding", 3),
-        (CLEAN.encode("utf-16"), "--encoding", 1),
+        (CLEAN.encode("cp1252"), "encoding=", 3),
+        (CLEAN.encode("utf-16"), "encoding=", 1),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut off", None),
         (b"\xd0\xcf\x11\xe0 and so on", "xlsx or CSV", None),
         ("\n \n", "empty", None),

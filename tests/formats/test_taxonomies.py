@@ -4,8 +4,7 @@ import pytest
 import rdflib
 
 from ontobridge import read_annotations, read_taxonomy
-from ontobridge.api.reading import read_hierarchy
-from tests.formats.checks import graph, pairs, refused
+from tests.formats.checks import graph, pairs, read_hierarchy, refused
 
 ZOO = "http://example.org/zoo#"
 TURTLE = f"""@prefix : <{ZOO}> . @prefix owl: <http://www.w3.org/2002/07/owl#> .

@@ -10,11 +10,11 @@ import pytest
 import rdflib
 
 from ontobridge import Taxonomy, convert, read_annotations, read_taxonomy, write
-from ontobridge.api.reading import read_hierarchy, read_links
-from ontobridge.api.writing import write_rules
-from ontobridge.exports import xlsx
-from ontobridge.exports.tables import write_tsv
-from tests.formats.checks import graph, refused
+from ontobridge.api.reading import read_links
+from ontobridge.exports.destination import Destination
+from ontobridge.exports.tables import xlsx
+from ontobridge.exports.tables.tsv import write_tsv
+from tests.formats.checks import graph, read_hierarchy, refused
 
 TABLES = ["tsv", "csv", "tsv.gz", "json", "parquet", "xlsx"]
 IDS = ["GO:1", "01", "NA", "C#", "a b, c", "http://cmt#Paper", "EC:1.-", 'é<&"', "x:y:z", "=1+1"]
@@ -43,7 +43,9 @@ def rules():
 @pytest.mark.parametrize("ending", [*TABLES, "sssom.tsv", "sssom.tsv.gz", "rdf"])
 def test_rules_come_back(rules, tmp_path, ending):
     path = tmp_path / f"rules.{ending}"
-    write_rules([rules[:0], rules[:4], rules[4:]], path)
+    Destination.among({"output": path}, "rules").write_rules(
+        [rules[:0], rules[:4], rules[4:]], lambda: None
+    )
     links, _ = read_links(path)
     assert (links["antecedent"].tolist(), links["consequent"].tolist()) == (IDS, IDS[::-1])
     assert links["score"].tolist() == pytest.approx(SCORES, rel=1e-11, abs=0, nan_ok=True)
@@ -122,7 +124,7 @@ def test_alignments_are_rdf(rules, tmp_path, predicate, relation):
     [
         ("r.docx", None, ".sssom.tsv"),
         ("r.xlsx.gz", None, "compressed already"),
-        ("r.tsv", "exactMatch", "no mapping predicate"),
+        ("r.tsv", "exactMatch", "only for SSSOM and Alignment"),
         ("r.rdf", "skos:exactMach", "skos:exactMatch"),
         ("absent/r.tsv", None, "cannot be written"),
         ("r.xlsx", None, "at most 5 rows"),
@@ -143,7 +145,7 @@ def test_an_interruption_keeps_the_old_file(rules, saved, tmp_path, ending):
 
     path = saved(f"rules.{ending}", "old")
     with pytest.raises(KeyboardInterrupt):
-        write_rules(batches(), path)
+        Destination.among({"output": path}, "rules").write_rules(batches(), lambda: None)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 

@@ -10,8 +10,9 @@ from scipy.stats import false_discovery_control, hypergeom
 
 import ontobridge
 from ontobridge.toolkit import reach
-from ontobridge.toolkit.mining import counts, search, spill
-from ontobridge.toolkit.mining.measures import MEASURES
+from ontobridge.toolkit.mining.counting import counts
+from ontobridge.toolkit.mining.scoring.measures import MEASURES
+from ontobridge.toolkit.mining.search import spill, top_rules
 from tests.mining.naive import case
 
 SEEDS = range(8)
@@ -36,7 +37,7 @@ def tiny_blocks(monkeypatch):
     """Small tasks then take the paths of large ones: a rising bar, evicted rows, many runs."""
     monkeypatch.setattr(counts, "PAIRS_IN_A_BLOCK", 70)
     monkeypatch.setattr(counts, "ROW_CACHE_BYTES", 300)
-    monkeypatch.setattr(search, "SAMPLE_STRIDES", (8, 3, 1))
+    monkeypatch.setattr(top_rules, "SAMPLE_STRIDES", (8, 3, 1))
     monkeypatch.setattr(spill, "RECORDS_IN_A_RUN", 40)
     monkeypatch.setattr(spill, "SAMPLES_IN_A_BATCH", 5)
 
@@ -123,7 +124,7 @@ def test_objects_indexed_in_shards(monkeypatch, measure):
 
 
 def test_a_top_too_large_for_memory_goes_through_the_file(monkeypatch):
-    monkeypatch.setattr(search, "LARGEST_TOP_IN_MEMORY", 10)
+    monkeypatch.setattr(top_rules, "LARGEST_TOP_IN_MEMORY", 10)
     rules = mine(1, measure="phi", top=77)
     assert pairs(rules) == case(1).ranked("phi")[:77]
     assert rules["rank"].tolist() == list(range(1, 78))

@@ -10,7 +10,7 @@ from distributed import LocalCluster
 import ontobridge
 from ontobridge import example
 from ontobridge.cluster import counting, tasks
-from ontobridge.toolkit.mining import counts
+from ontobridge.toolkit.mining.counting import counts
 
 INPUTS = example.TAXONOMY, example.TAXONOMY, example.ANNOTATIONS, example.ANNOTATIONS
 

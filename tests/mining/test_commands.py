@@ -72,7 +72,7 @@ def test_a_json_file_records_how_it_was_made(cli, tmp_path):
         ([*TASK, "--counts", "cypher"], "Add --db"),
         ([*TASK, "-o", "rules.doc"], ".tsv"),
         ([*FILES, "--left-root", "GO:1"], "'GO:1' is not in this taxonomy"),
-        (FILES[:4], "-b FILE"),
+        (FILES[:4], "-b for the right"),
         (["missing.obo", *FILES[1:]], "missing.obo"),
     ],
 )

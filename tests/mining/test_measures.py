@@ -7,10 +7,10 @@ from scipy.special import logsumexp
 from scipy.stats import hypergeom, poisson
 
 import ontobridge
-from ontobridge.toolkit.mining import tails
-from ontobridge.toolkit.mining.measures import MEASURES, find_measure
-from ontobridge.toolkit.mining.order import significant
-from ontobridge.toolkit.mining.table import Table
+from ontobridge.toolkit.mining.counting.contingency import Contingency
+from ontobridge.toolkit.mining.scoring import tails
+from ontobridge.toolkit.mining.scoring.measures import MEASURES, find_measure
+from ontobridge.toolkit.mining.scoring.order import significant
 
 
 def random_tables(n, count=300):
@@ -25,7 +25,7 @@ def test_flat_measures_and_p_values_of_the_reference_tables(data):
     assert {measure.name for measure in flat} == set(expected.columns[4:-1])
     counts = expected[["n", "n_a", "n_b", "n_ab"]].to_numpy()
     for measure in flat:
-        scores = measure.score(Table(*counts.T))
+        scores = measure.score(Contingency(*counts.T))
         np.testing.assert_allclose(scores, expected[measure.name], rtol=1e-11, err_msg=measure.name)
     log_p = [tails.log_p_values(n, *np.array([rest]).T.copy())[0] for n, *rest in counts.tolist()]
     np.testing.assert_allclose(np.exp(log_p), expected.p_value, rtol=1e-11)
@@ -54,7 +54,7 @@ def test_a_ceiling_peaks_at_an_end(measure):
     for n in (9, 60, 5000):
         for a, b, _ in zip(*random_tables(n), strict=True):
             overlaps = np.arange(max(1, a + b - n), min(a, b) + 1)
-            values = measure.ceiling(Table(n, a, b, overlaps))
+            values = measure.ceiling(Contingency(n, a, b, overlaps))
             if len(values) > 1:
                 assert not np.isnan(values).any()
                 values = significant(values)

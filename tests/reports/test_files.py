@@ -9,7 +9,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import ontobridge
-from ontobridge import OntobridgeError, Taxonomy, example
+from ontobridge import OntobridgeError
+from ontobridge.exports import Taxonomy, example, formats
 from tests.reports.cases import animals, annotations, chain, data_of
 
 EDGES = ["id", "parent", "confidence"]
@@ -69,12 +70,12 @@ def test_all_rules_are_taken_up_to_the_limit(sort, tmp_path, monkeypatch):
     path, total = tmp_path / "rules.html", len(ontobridge.mine(*animals(), top=None))
 
     def mine(limit):
-        for module in ("api.mining", "exports.report.rules"):
-            monkeypatch.setattr(f"ontobridge.{module}.MOST_RULES", limit)
+        limited = [f._replace(most_rules=f.most_rules and limit) for f in formats.FORMATS]
+        monkeypatch.setattr(formats, "FORMATS", limited)
         ontobridge.mine(*animals(), top=None, sort=sort, output=path)
 
     mine(total)
-    with pytest.raises(OntobridgeError, match="--top"):
+    with pytest.raises(OntobridgeError, match="top=10000"):
         mine(total - 1)
     assert len(data_of(path)["sides"][0]["ofRule"]) == total
 
@@ -85,7 +86,7 @@ def test_a_deep_chain_is_stored_once_for_all_rules(tmp_path):
 
 
 def test_a_report_takes_no_predicate(tmp_path):
-    with pytest.raises(OntobridgeError, match="--predicate"):
+    with pytest.raises(OntobridgeError, match="predicate is only for"):
         ontobridge.mine(*animals(), output=tmp_path / "rules.html", predicate="skos:closeMatch")
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import ontobridge
-from ontobridge.api.server import open_private_store
+from ontobridge.api.store import open_private_store
 from ontobridge.server.browser import guide
 from tests.server.chromium import CHROMIUM, browser_page, draw, log_in
 

@@ -9,7 +9,7 @@ import pytest
 
 import ontobridge
 from ontobridge import Annotations, Taxonomy
-from ontobridge.api.server import browser_link
+from ontobridge.api.browser import browser_link
 from ontobridge.cli.db import _in_short
 from ontobridge.server.browser import guide
 

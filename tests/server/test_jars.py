@@ -68,7 +68,7 @@ def test_a_jar_with_another_hash_is_refused(mirror, tmp_path):
 
 
 def test_a_mirror_without_the_jar_is_named_as_the_cause(mirror, tmp_path):
-    with pytest.raises(OntobridgeError, match=r"does not serve it.*--mirror"):
+    with pytest.raises(OntobridgeError, match=r"does not serve it.*with mirror"):
         fetch("jars", JARS, tmp_path, mirror.url + "/elsewhere")
 
 

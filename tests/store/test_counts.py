@@ -9,7 +9,7 @@ import pytest
 
 import ontobridge
 from ontobridge.cypher import counting
-from ontobridge.cypher.scope import Scope, Side
+from ontobridge.cypher.scope import Scope, ScopeSide
 from tests.store.samples import above, diamonds, load_zoo, random_dag, taxonomy_of
 
 pytestmark = pytest.mark.neo4j
@@ -83,7 +83,7 @@ def test_counts_under_every_scope(store, own, monkeypatch):
     def side(case):
         wide = [c for c in case.graph if case.graph.in_degree(c) > 1]
         cut = case.taxonomy.branch(chance.sample(wide, 2))
-        return Side(chance.choice([case.taxonomy, cut]), **chance.choice(FILTERS))
+        return ScopeSide(chance.choice([case.taxonomy, cut]), **chance.choice(FILTERS))
 
     for other, counted in product(
         [right, right, left], ["both", "either", [*objects[5:30], "unannotated"]]
@@ -94,18 +94,20 @@ def test_counts_under_every_scope(store, own, monkeypatch):
 
 def test_stacked_diamonds_answer(store, own):
     case = Case(store, own, diamonds(30), [own + letter for letter in "abcde"])
-    assert check(store, case, case, Scope(Side(case.taxonomy), Side(case.taxonomy))) > 7000
+    assert (
+        check(store, case, case, Scope(ScopeSide(case.taxonomy), ScopeSide(case.taxonomy))) > 7000
+    )
 
 
 def test_a_large_count_hints_at_the_engine(store, own, monkeypatch, caplog):
     left, right, _ = load_zoo(store, own)
-    scope = Scope(Side(store.taxonomy(left)), Side(store.taxonomy(right)))
+    scope = Scope(ScopeSide(store.taxonomy(left)), ScopeSide(store.taxonomy(right)))
     list(store._graph.tally(left, right, scope).rows)
     assert "--counts engine" not in caplog.text
     monkeypatch.setattr(counting, "LARGE", 1)
     list(store._graph.tally(left, right, scope).rows)
     assert "--counts engine" in caplog.text
 
-    filtered = Scope(Side(scope.left.taxonomy, evidence=["IDA"]), scope.right)
+    filtered = Scope(ScopeSide(scope.left.taxonomy, evidence=["IDA"]), scope.right)
     with pytest.raises(ontobridge.OntobridgeError, match="no evidence codes to filter by"):
         store._graph.tally(left, right, filtered)

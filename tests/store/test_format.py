@@ -6,7 +6,7 @@ import yaml
 
 import ontobridge
 from ontobridge import OntobridgeError
-from ontobridge.cypher.scope import Scope, Side
+from ontobridge.cypher.scope import Scope, ScopeSide
 from tests.store.samples import load_zoo, rows
 
 pytestmark = pytest.mark.neo4j
@@ -68,7 +68,7 @@ def test_version_1_is_read_whole(dump, store):
     listed = store.list().set_index("name")
     assert listed.loc["v1_animals", ["concepts", "version"]].tolist() == [3, "2026-01"]
 
-    scope = Scope(Side(animals, evidence=["ida"]), Side(places))
+    scope = Scope(ScopeSide(animals, evidence=["ida"]), ScopeSide(places))
     tally = store._graph.tally("v1_animals", "v1_places", scope)
     assert (tally.n, tally.n_a.tolist(), len(list(tally.rows))) == (1, [1, 1, 0], 2)
     assert store._graph.hierarchy("v1_animals").cla([("A:2", "A:3")]) == [1 / 3]

@@ -3,7 +3,7 @@
 import pytest
 
 from ontobridge import Taxonomy
-from ontobridge.cypher.scope import Scope, Side
+from ontobridge.cypher.scope import Scope, ScopeSide
 from tests.store.neighbours import move_in, theirs
 from tests.store.samples import ANIMALS, contents, load_zoo, traces
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.neo4j
 
 def test_their_data_changes_no_result(store, cypher, own):
     left, right, _ = load_zoo(store, own)
-    scope = Scope(Side(store.taxonomy(left)), Side(store.taxonomy(right)))
+    scope = Scope(ScopeSide(store.taxonomy(left)), ScopeSide(store.taxonomy(right)))
 
     def results():
         asked, tally = store._graph.hierarchy(left), store._graph.tally(left, right, scope)

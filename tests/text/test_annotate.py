@@ -160,7 +160,7 @@ def test_cross_validation_does_not_reward_memorising():
 
 def test_training_mistakes_are_explained():
     corpus, filing, catalogue = courses("a:", 1)
-    with pytest.raises(OntobridgeError, match="--train-annotations"):
+    with pytest.raises(OntobridgeError, match="train_annotations"):
         annotate(corpus, catalogue, train=corpus)
     with pytest.raises(OntobridgeError, match="none of its texts"):
         annotate(corpus, catalogue, train=texts("a", "b"), train_annotations=filing)

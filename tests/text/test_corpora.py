@@ -7,13 +7,14 @@ from ontobridge import OntobridgeError, learn
 from ontobridge.loaders.corpora.corpus import Corpus
 from ontobridge.loaders.corpora.html import read_page
 from ontobridge.loaders.corpora.wikitext import read_wikitext
+from ontobridge.loaders.options import CorpusOptions
 from ontobridge.toolkit.learning.documents import sentences
 from tests.text import thesis
 from tests.text.tables import edges, export
 
 
 def read(source, **options):
-    return [(document.id, document.text) for document in Corpus(source, **options)]
+    return [(document.id, document.text) for document in Corpus(source, CorpusOptions(**options))]
 
 
 @pytest.mark.parametrize(

@@ -147,7 +147,7 @@ def test_texts_without_titles_are_refused(method):
     [("head", "food", 55, 46), ("auto", "food", 72, 53), ("auto", "vehicle", 92, 84)],
 )
 def test_quality_on_wordnet(shared, method, domain, taxonomic, direct):
-    from benchmarks.text import hierarchy_scores, read_hierarchy
+    from benchmarks.text import hierarchy_scores
 
     learned = learn(method, shared / f"data/text/wordnet-{domain}-dictionary.tsv.gz")
     reference = read_hierarchy(shared / f"data/text/wordnet-{domain}-reference.tsv.gz")

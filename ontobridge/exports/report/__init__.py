@@ -1,3 +1,1 @@
 """Reports: one HTML file that works offline, for rules, a benchmark or a comparison."""
-
-REPORT = ".html"

@@ -2,32 +2,20 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Protocol
 
 import numpy as np
-import pandas as pd
 from markupsafe import Markup
 
 from ontobridge.exports.report.charts import Axis, Chart, Line
 from ontobridge.exports.report.page import side_name, write_page
-from ontobridge.toolkit.evaluation.truth import TruthSummary
-from ontobridge.toolkit.mining.measures import MEASURES
+from ontobridge.toolkit.evaluation.benchmark import Benchmark
+from ontobridge.toolkit.mining.scoring.measures import MEASURES
 from ontobridge.toolkit.sparse import Ints
 
 POINTS_IN_A_CURVE = 250
 
 
-class Benchmark(Protocol):
-    k: int
-    rules: int
-    objects: int
-    truth: TruthSummary
-    methods: pd.DataFrame
-    curves: pd.DataFrame
-    provenance: dict[str, Any]
-
-
-def write_report(result: Benchmark, path: Path) -> None:
+def write_benchmark(result: Benchmark, path: Path) -> None:
     methods = result.methods.assign(featured=~result.methods["kind"].duplicated())
     options = result.provenance["options"]
     write_page(

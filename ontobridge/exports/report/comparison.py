@@ -2,24 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import pandas as pd
 from markupsafe import Markup
 
 from ontobridge.exports.report.charts import Axis, Chart, Line
 from ontobridge.exports.report.page import write_page
+from ontobridge.toolkit.evaluation.comparison import Comparison
 from ontobridge.toolkit.evaluation.taxonomic import RECOMMENDED
-
-
-class Comparison(Protocol):
-    reference: str
-    scores: pd.DataFrame
-    control: dict[str, float]
-    structure: pd.DataFrame
-    worst: pd.DataFrame | None
-    sweep: pd.DataFrame | None
-    provenance: dict[str, Any]
 
 
 class Sweep(NamedTuple):
@@ -29,7 +20,7 @@ class Sweep(NamedTuple):
     rows: list[dict[str, Any]]
 
 
-def write_report(result: Comparison, path: Path) -> None:
+def write_comparison(result: Comparison, path: Path) -> None:
     measures = [key.removeprefix("TP_") for key in result.scores if key.startswith("TP_")]
     write_page(
         "comparison.html",

@@ -8,14 +8,13 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ontobridge.exports.files import replacing
+from ontobridge.exports.files import open_text
 from ontobridge.exports.json_text import to_json
-from ontobridge.exports.tables import open_text
-from ontobridge.toolkit.report import percent
+from ontobridge.toolkit.report import Provenance, percent
 from ontobridge.toolkit.version import __version__
 
 
-def write_page(template: str, path: Path, provenance: dict[str, Any], **content: Any) -> None:
+def write_page(template: str, path: Path, provenance: Provenance, **content: object) -> None:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     templates = Environment(
@@ -39,7 +38,7 @@ def write_page(template: str, path: Path, provenance: dict[str, Any], **content:
         options=provenance.get("options", {}),
         **content,
     )
-    with replacing(path) as scratch, open_text(scratch) as stream:
+    with open_text(path) as stream:
         stream.write(page)
 
 
@@ -57,6 +56,6 @@ def _seal(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
 
 
-def _data(value: Any) -> Markup:
+def _data(value: object) -> Markup:
     """JSON that cannot end its script element."""
     return Markup(to_json(value, indent=None).replace("<", "\\u003c"))

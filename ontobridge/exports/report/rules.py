@@ -1,74 +1,74 @@
 """The report of rules. The page gets columns of data, and draws only what is looked at."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ontobridge.exports.contents import Origin, RuleExport
 from ontobridge.exports.report.page import side_name, write_page
 from ontobridge.toolkit.errors import OntobridgeError
-from ontobridge.toolkit.mining.measures import MEASURES
+from ontobridge.toolkit.mining.scoring.measures import MEASURES
+from ontobridge.toolkit.rules import CONCEPT_COLUMNS, ENDS, SIDES
 from ontobridge.toolkit.sparse import Csr, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
-MOST_RULES = 100_000
 CHILDREN_SHOWN = 4
-ENDS = {"left": "antecedent", "right": "consequent"}
 
 
-class Hierarchy(NamedTuple):
+class CountedTaxonomy(NamedTuple):
     """A taxonomy that has every concept of one end of the rules."""
 
     taxonomy: Taxonomy
     sizes: Ints | None = None  # the objects of each concept, where they are known
 
 
-def check_size(rules: int) -> None:
-    if rules > MOST_RULES:
-        raise OntobridgeError(
-            f"a report holds at most {MOST_RULES:,} rules",
-            fix="Mine fewer, as with --top 10000, or write them all to .tsv or .parquet.",
-        )
-
-
-def write_report(rules: pd.DataFrame, path: Path, hierarchies: Iterable[Hierarchy] = ()) -> None:
-    """Without the left and the right hierarchy, a rule is shown with its counts alone."""
-    check_size(len(rules))
-    provenance, given = rules.attrs, list(hierarchies)
+def write_rules(export: RuleExport, path: Path) -> None:
+    """Without their origin, rules are shown with their counts alone."""
+    rules, given = pd.concat(export.batches), _hierarchies(export.origin())
+    provenance = rules.attrs
     options = provenance.get("options", {})
-    sides = given or [_without_edges(rules, end) for end in ENDS.values()]
+    sides = given or [_without_edges(rules, end) for end in ENDS]
     write_page(
         "rules.html",
         path,
         provenance,
-        names=[_name(options, side, given[n] if given else None) for n, side in enumerate(ENDS)],
+        names=[_name(options, side, given[n] if given else None) for n, side in enumerate(SIDES)],
         size=len(rules),
         objects=next(iter(rules.get("n", [])), None),
         measure=MEASURES.get(options.get("measure")),
         with_hierarchies=bool(given),
         data={
-            "sides": [_side(s, rules[end]) for s, end in zip(sides, ENDS.values(), strict=True)],
+            "sides": [_side(s, rules[end]) for s, end in zip(sides, ENDS, strict=True)],
             "columns": _columns(rules),
             "childrenShown": CHILDREN_SHOWN,
         },
     )
 
 
-def _name(options: dict[str, Any], side: str, hierarchy: Hierarchy | None) -> str:
+def _hierarchies(origin: Origin | None) -> list[CountedTaxonomy]:
+    if origin is None:
+        return []
+    taxonomies = origin.dataset.left, origin.dataset.right
+    return list(map(CountedTaxonomy, taxonomies, origin.sizes or (None, None)))
+
+
+def _name(options: dict[str, Any], side: str, hierarchy: CountedTaxonomy | None) -> str:
     """A branch goes by its root, since both sides may come from one file."""
     if hierarchy and options.get(f"{side}_root") and len(roots := hierarchy.taxonomy.roots()) == 1:
         return hierarchy.taxonomy.labels[roots[0]] or hierarchy.taxonomy.ids[roots[0]]
     return side_name(options, side)
 
 
-def _without_edges(rules: pd.DataFrame, end: str) -> Hierarchy:
+def _without_edges(rules: pd.DataFrame, end: str) -> CountedTaxonomy:
     labels = rules.get(f"{end}_label", rules[end]).astype("string").fillna("")
-    return Hierarchy(Taxonomy.from_edges([], dict(zip(map(str, rules[end]), labels, strict=True))))
+    return CountedTaxonomy(
+        Taxonomy.from_edges([], dict(zip(map(str, rules[end]), labels, strict=True)))
+    )
 
 
-def _side(hierarchy: Hierarchy, concepts: pd.Series) -> dict[str, Any]:
+def _side(hierarchy: CountedTaxonomy, concepts: pd.Series) -> dict[str, Any]:
     """The rules' concepts, their ancestors and their largest children, each of them once."""
     from ontobridge.toolkit.reach import reach  # Numba takes a while to import.
 
@@ -92,7 +92,7 @@ def _side(hierarchy: Hierarchy, concepts: pd.Series) -> dict[str, Any]:
     }
 
 
-def _largest_children(hierarchy: Hierarchy, concepts: Ints) -> Ints:
+def _largest_children(hierarchy: CountedTaxonomy, concepts: Ints) -> Ints:
     children, sizes = hierarchy.taxonomy.children.take(concepts), hierarchy.sizes
     rows, found = children.row_numbers(), children.indices
     if sizes is not None:
@@ -101,8 +101,7 @@ def _largest_children(hierarchy: Hierarchy, concepts: Ints) -> Ints:
 
 
 def _columns(rules: pd.DataFrame) -> list[dict[str, Any]]:
-    concepts = [end + suffix for end in ENDS.values() for suffix in ("", "_label")]
-    rest = rules.drop(columns=concepts, errors="ignore")
+    rest = rules.drop(columns=list(CONCEPT_COLUMNS), errors="ignore")
     if "log10_p_value" in rest:  # It says the same, and never underflows.
         rest = rest.drop(columns="p_value", errors="ignore")
     return [

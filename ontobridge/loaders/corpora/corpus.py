@@ -2,19 +2,20 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from ontobridge.loaders.corpora import tables
 from ontobridge.loaders.corpora.paths import HTML, TEXT, document_id
-from ontobridge.loaders.draft import TaxonomyOptions
-from ontobridge.loaders.files import InputFile, as_typed
 from ontobridge.loaders.formats import FORMATS, reader
-from ontobridge.loaders.table import Source, opened
+from ontobridge.loaders.io.files import InputFile, as_typed
+from ontobridge.loaders.options import CorpusOptions, TaxonomyOptions
+from ontobridge.loaders.tables.table import Source, opened
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.learning.documents import Document, Link
+from ontobridge.toolkit.options import option
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -31,22 +32,17 @@ class Corpus:
     """`reports` has one report for each source, and is complete after one pass."""
 
     def __init__(
-        self,
-        sources: CorpusSource | Iterable[CorpusSource],
-        *,
-        seed_articles: Sequence[str] = (),
-        language: str = "en",
-        encoding: str = "utf-8",
+        self, sources: CorpusSource | Iterable[CorpusSource], options: CorpusOptions | None = None
     ) -> None:
+        options = options or CorpusOptions()
         alone = isinstance(sources, str | pd.DataFrame) or not isinstance(sources, Iterable)
         given: list = [sources] if alone else list(sources)  # type: ignore[arg-type]
         if not given:
             raise OntobridgeError("no corpus is given", fix="Give at least one file or folder.")
         self._sources = [
-            one if isinstance(one, Taxonomy) else opened(one, encoding) for one in given
+            one if isinstance(one, Taxonomy) else opened(one, options.encoding) for one in given
         ]
-        self._seeds = [seed_articles] if isinstance(seed_articles, str) else list(seed_articles)
-        self._language = language
+        self._seeds, self._language = options.seed_articles, options.language
         self.reports = [LoadReport(_name(source)) for source in self._sources]
 
     @property
@@ -80,7 +76,7 @@ class Corpus:
     ) -> Iterator[Document]:
         is_file = isinstance(source, InputFile) and not source.path.is_dir()
         if self._seeds and not (is_file and _is_mediawiki(source)):  # type: ignore[arg-type]
-            fix = "Leave out --seed-article."
+            fix = f"Leave out {option('seed_articles')}."
             raise OntobridgeError(
                 "only a MediaWiki export has seeds", fix=fix, source=report.source
             )
@@ -120,7 +116,7 @@ class Corpus:
             report.format = "HTML"
             yield read_page(_whole_text(file), id_)
         elif _is_ontology(file):
-            options = TaxonomyOptions.of((), self._language, with_text=True)
+            options = TaxonomyOptions(language=self._language, with_text=True)
             yield from _definitions(reader(file, "taxonomy")(file, options), report)
         elif file.suffix in _JSON_LINES or tables.looks_like_json_lines(file):
             report.format = "JSON Lines"
@@ -179,7 +175,9 @@ def _whole_text(file: InputFile) -> str:
     with file.text() as stream:
         text = stream.read()
     if "\0" in text:
-        fix = "Save it as UTF-8, or name its encoding: --encoding utf-16, for instance."
+        fix = (
+            f"Save it as UTF-8, or name its encoding: {option('encoding', 'utf-16')}, for instance."
+        )
         raise file.error(f"this is not {file.encoding} text", fix)
     return text
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from ontobridge.loaders.corpora.wikitext import normal_title, read_wikitext
-from ontobridge.loaders.files import InputFile
+from ontobridge.loaders.io.files import InputFile
 from ontobridge.toolkit.errors import suggest
 from ontobridge.toolkit.learning.documents import Document
+from ontobridge.toolkit.options import option
 from ontobridge.toolkit.report import LoadReport
 
 _REDIRECT = re.compile(r"\s*#redirect\s*:?\s*\[\[([^\]|]+)", re.IGNORECASE)
@@ -61,7 +62,7 @@ def _neighbourhood(file: InputFile, seeds: Sequence[str], redirects: dict[str, s
             elif not core.isdisjoint(targets):
                 found.add(page.title)
     if missing := sorted(core - titles):
-        fix = f"{suggest(missing[0], titles)}Give --seed-article the title of an article."
+        fix = f"{suggest(missing[0], titles)}Give {option('seed_articles')} an article's title."
         raise file.error(f"has no article {missing[0]!r}", fix)
     return found
 

@@ -1,6 +1,6 @@
 """The ids of documents that are files."""
 
-from ontobridge.loaders.files import COMPRESSIONS
+from ontobridge.loaders.io.files import COMPRESSIONS
 
 TEXT = (".txt", ".text", ".md", ".rst", "")
 HTML = (".html", ".htm", ".xhtml")

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import pandas as pd
 
-from ontobridge.loaders.files import InputFile
-from ontobridge.loaders.sheet import PADDING, Sheet, folded, names
-from ontobridge.loaders.table import locate, open_sheet
-from ontobridge.loaders.typed_tables import LIST_SEPARATOR, cell_text
+from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.tables.sheet import PADDING, Sheet, folded, names
+from ontobridge.loaders.tables.table import locate, open_sheet
+from ontobridge.toolkit.cells import LIST_SEPARATOR, cell_text
 from ontobridge.toolkit.learning.documents import Document, Link
 from ontobridge.toolkit.report import LoadReport
 

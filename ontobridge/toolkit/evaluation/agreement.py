@@ -5,25 +5,27 @@ from typing import NamedTuple
 import numpy as np
 
 from ontobridge.toolkit.compiled import kernel
-from ontobridge.toolkit.evaluation.extracts import Extract, Side, blocks
+from ontobridge.toolkit.evaluation.extracts import ComparedHierarchy, Extract, blocks
 from ontobridge.toolkit.progress import step
 from ontobridge.toolkit.sparse import Csr, Ints
 
 NO_CANDIDATE = np.iinfo(np.int32).max
 
 
-class Sizes(NamedTuple):
+class ExtractSizes(NamedTuple):
     """Pairs of extracts: the size of each, and of their intersection."""
 
     own: Ints
     other: Ints
     shared: Ints
 
-    def swapped(self) -> "Sizes":
-        return Sizes(self.other, self.own, self.shared)
+    def swapped(self) -> "ExtractSizes":
+        return ExtractSizes(self.other, self.own, self.shared)
 
 
-def of_common_concepts(extract: Extract, own: Side, other: Side) -> Sizes:
+def of_common_concepts(
+    extract: Extract, own: ComparedHierarchy, other: ComparedHierarchy
+) -> ExtractSizes:
     """Each common concept's extract against its twin's, in id order."""
     common = np.flatnonzero(own.common)
     parts = [np.empty((3, 0), np.int64)]
@@ -33,10 +35,12 @@ def of_common_concepts(extract: Extract, own: Side, other: Side) -> Sizes:
             shared = _count_shared(ours, theirs, own.twins, len(other))
             parts.append(np.array([ours.lengths(), theirs.lengths(), shared]))
             advance(len(concepts))
-    return Sizes(*np.hstack(parts))
+    return ExtractSizes(*np.hstack(parts))
 
 
-def of_missing_concepts(extract: Extract, own: Side, other: Side) -> tuple[Ints, Sizes]:
+def of_missing_concepts(
+    extract: Extract, own: ComparedHierarchy, other: ComparedHierarchy
+) -> tuple[Ints, ExtractSizes]:
     """The concepts that `other` lacks, each against those of its extracts that could fit best.
 
     A local value rises with the intersection and falls with the other extract's size, so it is
@@ -56,10 +60,10 @@ def of_missing_concepts(extract: Extract, own: Side, other: Side) -> tuple[Ints,
     pairs = Csr(np.searchsorted(cells, starts), cells.astype(np.int32)).take(kinds)
     missing = pairs.row_numbers()
     shared = pairs.indices - starts[kinds[missing]]
-    return missing, Sizes(sizes[missing], smallest[pairs.indices], shared)
+    return missing, ExtractSizes(sizes[missing], smallest[pairs.indices], shared)
 
 
-def _distinct_common_parts(extract: Extract, side: Side) -> tuple[Ints, Ints, Csr]:
+def _distinct_common_parts(extract: Extract, side: ComparedHierarchy) -> tuple[Ints, Ints, Csr]:
     """Each missing concept's extract: its size, and which of the distinct common parts it has.
 
     Siblings mostly have the same part, and so have all links of a chain.

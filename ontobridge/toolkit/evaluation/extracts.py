@@ -40,16 +40,16 @@ class Relatives:
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class ComparedHierarchy:
     """One of two hierarchies under comparison."""
 
     relatives: Relatives
     twins: Ints  # each concept's number in the other hierarchy, or -1
 
     @staticmethod
-    def facing(relatives: Relatives, other: Taxonomy) -> "Side":
+    def facing(relatives: Relatives, other: Taxonomy) -> "ComparedHierarchy":
         twins = [other.index.get(concept, -1) for concept in relatives.taxonomy.ids]
-        return Side(relatives, np.array(twins, np.int32))
+        return ComparedHierarchy(relatives, np.array(twins, np.int32))
 
     def __len__(self) -> int:
         return len(self.twins)
@@ -71,32 +71,32 @@ def _others(rows: Csr, concepts: Ints) -> Csr:
     return rows.keep(rows.indices != np.repeat(concepts, rows.lengths()))
 
 
-def _sub(side: Side, concepts: Ints) -> Csr:
+def _sub(side: ComparedHierarchy, concepts: Ints) -> Csr:
     return _others(side.children.take(concepts), concepts)
 
 
-def _csub(side: Side, concepts: Ints) -> Csr:
+def _csub(side: ComparedHierarchy, concepts: Ints) -> Csr:
     below = reach(side.children.take(concepts), side.children_of_missing)
     return _others(below.keep_columns(side.common), concepts)
 
 
-def _sc(side: Side, concepts: Ints) -> Csr:
+def _sc(side: ComparedHierarchy, concepts: Ints) -> Csr:
     return side.relatives.cotopies(concepts)
 
 
-def _csc(side: Side, concepts: Ints) -> Csr:
+def _csc(side: ComparedHierarchy, concepts: Ints) -> Csr:
     return _others(_sc(side, concepts).keep_columns(side.common), concepts)
 
 
-def _uc(side: Side, concepts: Ints) -> Csr:
+def _uc(side: ComparedHierarchy, concepts: Ints) -> Csr:
     return _others(side.relatives.ancestors(concepts), concepts)
 
 
-def _asub(side: Side, concepts: Ints) -> Csr:
+def _asub(side: ComparedHierarchy, concepts: Ints) -> Csr:
     return _others(side.relatives.descendants(concepts), concepts)
 
 
-Extract = Callable[[Side, Ints], Csr]
+Extract = Callable[[ComparedHierarchy, Ints], Csr]
 
 EXTRACTS: dict[str, Extract] = {
     "sub": _sub,  # direct subconcepts

@@ -6,15 +6,9 @@ from math import fsum
 import numpy as np
 import pandas as pd
 
-from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.evaluation.matching import Matches
 from ontobridge.toolkit.evaluation.ratios import f1, harmonic_mean, mean, ratio
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
-
-
-def check_cut(top: int | None) -> None:
-    if top is not None and top < 1:
-        raise OntobridgeError(f"cannot score the top {top} rules", fix="Give 1 or more.")
 
 
 @dataclass(frozen=True)

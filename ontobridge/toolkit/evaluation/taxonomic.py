@@ -9,15 +9,15 @@ import pandas as pd
 
 from ontobridge.toolkit.errors import OntobridgeError, suggest
 from ontobridge.toolkit.evaluation import agreement
-from ontobridge.toolkit.evaluation.agreement import Sizes
-from ontobridge.toolkit.evaluation.extracts import EXTRACTS, Relatives, Side
+from ontobridge.toolkit.evaluation.agreement import ExtractSizes
+from ontobridge.toolkit.evaluation.extracts import EXTRACTS, ComparedHierarchy, Relatives
 from ontobridge.toolkit.evaluation.lexical import string_match
 from ontobridge.toolkit.evaluation.ratios import f1, harmonic_mean, mean, ratio
 from ontobridge.toolkit.sparse import Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 # A local value is the size of the intersection over this.
-DENOMINATORS: dict[str, Callable[[Sizes], Ints]] = {
+DENOMINATORS: dict[str, Callable[[ExtractSizes], Ints]] = {
     "precision": lambda sizes: sizes.own,
     "recall": lambda sizes: sizes.other,
     "overlap": lambda sizes: sizes.own + sizes.other - sizes.shared,
@@ -78,7 +78,7 @@ def blocks_of(name: str) -> Blocks:
     )
 
 
-def local_values(local: str, sizes: Sizes) -> Floats:
+def local_values(local: str, sizes: ExtractSizes) -> Floats:
     """0/0 counts as 1, or a perfect hierarchy would lose points at its leaves."""
     whole = DENOMINATORS[local](sizes)
     return np.divide(sizes.shared, whole, out=np.ones(len(whole)), where=whole > 0)
@@ -88,8 +88,8 @@ class Contrast:
     """A learned hierarchy beside a reference. Equal ids are the same concept."""
 
     def __init__(self, learned: Relatives, reference: Relatives) -> None:
-        self.learned = Side.facing(learned, reference.taxonomy)
-        self.reference = Side.facing(reference, learned.taxonomy)
+        self.learned = ComparedHierarchy.facing(learned, reference.taxonomy)
+        self.reference = ComparedHierarchy.facing(reference, learned.taxonomy)
         self.taxonomies = learned.taxonomy, reference.taxonomy
         # Measures on the same extract share its sizes.
         self._common_sizes = cache(
@@ -160,7 +160,7 @@ class Contrast:
             "edge_f1": f1(shared, learned, reference) if learned + reference else np.nan,
         }
 
-    def _average(self, blocks: Blocks, own: Side, other: Side) -> float:
+    def _average(self, blocks: Blocks, own: ComparedHierarchy, other: ComparedHierarchy) -> float:
         values = []
         if blocks.concepts != "missing":
             sizes = self._common_sizes(blocks.extract)

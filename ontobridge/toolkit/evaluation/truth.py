@@ -9,14 +9,15 @@ import pandas as pd
 
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.evaluation.matching import Links
-from ontobridge.toolkit.mining.order import rank_order, significant
-from ontobridge.toolkit.mining.pairs import Pairs
-from ontobridge.toolkit.mining.task import Task
+from ontobridge.toolkit.mining.scoring.order import rank_order, significant
+from ontobridge.toolkit.mining.scoring.pairs import Pairs
+from ontobridge.toolkit.mining.scoring.task import Task
+from ontobridge.toolkit.options import option
 from ontobridge.toolkit.report import LoadReport, log
+from ontobridge.toolkit.rules import ENDS
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
-ENDS = ("antecedent", "consequent")
 AGAINST = {
     "co-occurring": "true links that co-occur",
     "known": "true links between known concepts, whether they co-occur or not",
@@ -170,7 +171,7 @@ def cooccur(task: Task, links: Links) -> Flags:
     """Flag the links that are rules of the task."""
     flags = np.zeros(links.size, bool)
     for block in task.counts.blocks(np.intersect1d(task.antecedents, links.antecedents)):
-        pairs = Pairs.of_runs(task, task.counts.pairs(block))
+        pairs = Pairs.of_antecedents(task, task.counts.pairs(block))
         flags |= Links(pairs.antecedents, pairs.consequents).contain(links)
     return flags
 
@@ -196,7 +197,8 @@ def select_truth(
     if not scored.any():
         raise OntobridgeError(
             f"none of its {known.sum():,} true links co-occurs: no object has both of its concepts",
-            fix="Check the annotations and the direction of the links, or pass --against known.",
+            fix="Check the annotations and the direction of the links, or pass "
+            f"{option('against', 'known')}.",
             source=table.report.source or None,
         )
     never = int((known & ~findable).sum()) if are_rules else None
@@ -214,6 +216,7 @@ def _checked(against: str | None, *, annotated: bool) -> str:
         )
     if against == "co-occurring" and not annotated:
         raise OntobridgeError(
-            "only annotations can tell which true links co-occur", fix="Give them with -a and -b."
+            "only annotations can tell which true links co-occur",
+            fix=f"Give them with {option('a')} and {option('b')}.",
         )
     return against

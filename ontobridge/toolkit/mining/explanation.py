@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 
 from ontobridge.toolkit.errors import OntobridgeError
-from ontobridge.toolkit.mining.measures import MEASURES
-from ontobridge.toolkit.mining.order import significant
-from ontobridge.toolkit.mining.pairs import Pairs
-from ontobridge.toolkit.mining.pruning import PRUNINGS, Pruning
-from ontobridge.toolkit.mining.rows import whole_row
-from ontobridge.toolkit.mining.tails import log_p_values
-from ontobridge.toolkit.mining.task import Task
+from ontobridge.toolkit.mining.counting.rows import whole_row
+from ontobridge.toolkit.mining.frames import count_columns, p_value_columns
+from ontobridge.toolkit.mining.scoring.measures import MEASURES
+from ontobridge.toolkit.mining.scoring.order import significant
+from ontobridge.toolkit.mining.scoring.pairs import Pairs
+from ontobridge.toolkit.mining.scoring.pruning import PRUNINGS, Pruning
+from ontobridge.toolkit.mining.scoring.tails import log_p_values
+from ontobridge.toolkit.mining.scoring.task import Task
+from ontobridge.toolkit.report import Provenance
+from ontobridge.toolkit.rules import ConceptColumns
 from ontobridge.toolkit.sparse import Flags
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -29,7 +32,7 @@ class Explanation:
     parent_rule: dict[str, Any] | None  # None for a root, which is expected to have n_b / n
     pruning: pd.DataFrame  # method, kept, reason
     objects: pd.DataFrame  # object, label, and its annotations under each concept
-    provenance: dict[str, Any]
+    provenance: Provenance
 
     def to_dict(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -37,11 +40,9 @@ class Explanation:
         return values | {name: values[name].to_dict("records") for name in ("pruning", "objects")}
 
 
-def explain_rule(
-    task: Task, antecedent: str, consequent: str, provenance: dict[str, Any]
-) -> Explanation:
+def explain_rule(task: Task, antecedent: str, consequent: str) -> Explanation:
     a, b = task.left.number(antecedent), task.right.number(consequent)
-    if b in task.counts.index.barred.row(a):
+    if b in task.counts.index.excluded.row(a):
         raise OntobridgeError(
             f"{task.left.ids[a]} → {task.right.ids[b]} is no rule: the hierarchy already says so",
             fix="Within one taxonomy, choose a consequent that is not at or above the antecedent.",
@@ -67,7 +68,7 @@ def explain_rule(
             columns=["method", "kept", "reason"],
         ),
         objects=_supporters(task, a, b),
-        provenance=provenance,
+        provenance=task.dataset.provenance(),
     )
 
 
@@ -82,21 +83,14 @@ def _score(measure: str, pair: Pairs) -> float:
 
 
 def _described(pair: Pairs) -> dict[str, Any]:
-    task, (a,), (b,) = pair.task, pair.antecedents, pair.consequents
-    (log_p,) = log_p_values(task.n, pair.a, pair.b, pair.ab)
-    return {
-        "antecedent": task.left.ids[a],
-        "antecedent_label": task.left.labels[a],
-        "consequent": task.right.ids[b],
-        "consequent_label": task.right.labels[b],
-        "n_ab": int(pair.ab[0]),
-        "n_a": int(pair.a[0]),
-        "n_b": int(pair.b[0]),
-        "n": task.n,
+    task, ends = pair.task, (pair.antecedents, pair.consequents)
+    columns = {
+        **ConceptColumns(task.left, task.right).of(*ends),
+        **count_columns(task, *ends, pair.ab),
         "confidence": _score("confidence", pair),
-        "p_value": float(np.exp(log_p)),
-        "log10_p_value": float(log_p / np.log(10)),
+        **p_value_columns(log_p_values(task.n, pair.a, pair.b, pair.ab)),
     }
+    return pd.DataFrame(columns).to_dict("records")[0]
 
 
 def _verdict(method: Pruning, pair: Pairs) -> tuple[str, bool, str]:
@@ -105,7 +99,7 @@ def _verdict(method: Pruning, pair: Pairs) -> tuple[str, bool, str]:
     if kept:
         return method.name, True, rule
     measure, task = method.ranked_by, pair.task
-    reason = f"needs: {rule}. Its {measure} is {_score(measure, pair):.4g}"
+    reason = f"minimum: {rule}. Its {measure} is {_score(measure, pair):.4g}"
     if a >= 0 and b >= 0:
         rival = f"{task.left.name(a)} → {task.right.name(b)}"
         reason += f", and {rival} has {_score(measure, _pair(task, a, b)):.4g}"
@@ -113,8 +107,7 @@ def _verdict(method: Pruning, pair: Pairs) -> tuple[str, bool, str]:
 
 
 def _supporters(task: Task, a: int, b: int) -> pd.DataFrame:
-    assert task.objects is not None
-    sides = [(task.objects.left, task.left, a), (task.objects.right, task.right, b)]
+    sides = [(task.dataset.objects.left, task.left, a), (task.dataset.objects.right, task.right, b)]
     under = [
         direct.keep_columns(_subtree(taxonomy, concept)) for direct, taxonomy, concept in sides
     ]
@@ -125,8 +118,8 @@ def _supporters(task: Task, a: int, b: int) -> pd.DataFrame:
         return ["|".join(ids[concept] for concept in under[side].row(row)) for row in objects]
 
     columns = {
-        "object": task.objects.ids.take(objects).to_pylist(),
-        "label": task.objects.labels(objects),
+        "object": task.dataset.objects.ids.take(objects).to_pylist(),
+        "label": task.dataset.objects.labels(objects),
         "left_annotations": annotations(0),
         "right_annotations": annotations(1),
     }

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from ontobridge.toolkit.mining.order import Records
-from ontobridge.toolkit.mining.task import Task
+from ontobridge.toolkit.mining.scoring.order import Records
+from ontobridge.toolkit.mining.scoring.task import Task
+from ontobridge.toolkit.rules import COLUMNS, COUNTS, P_VALUES, ConceptColumns
+from ontobridge.toolkit.sparse import Floats, Ints
 
 ROWS_IN_A_FRAME = 200_000
 
@@ -16,29 +17,29 @@ def rule_frames(
     task: Task, batches: Iterable[Records], *, ranked: bool = True
 ) -> Iterator[pd.DataFrame]:
     """Give records their ids, labels and counts. Unsorted rules have no rank."""
-    texts = [
-        (side + suffix, side, pa.array(values, pa.large_string()))
-        for side, taxonomy in (("antecedent", task.left), ("consequent", task.right))
-        for suffix, values in (("", taxonomy.ids), ("_label", taxonomy.labels))
-    ]
-    done = 0
+    concepts, done = ConceptColumns(task.left, task.right), 0
     for batch in batches:
         for start in range(0, max(len(batch), 1), ROWS_IN_A_FRAME):
             records = batch[start : start + ROWS_IN_A_FRAME]
             size, names = len(records), records.dtype.names or ()
+            ends = records["antecedent"], records["consequent"]
             columns = {
-                "rank": np.arange(done, done + size) + 1
-                if ranked
-                else pd.array([None] * size, "Int64"),
-                **{name: values.take(records[side]).to_pandas() for name, side, values in texts},
+                "rank": np.arange(size) + done + 1 if ranked else pd.array([None] * size, "Int64"),
                 "score": records["score"],
-                "n_ab": records["n_ab"],
-                "n_a": task.counts.n_a[records["antecedent"]],
-                "n_b": task.counts.n_b[records["consequent"]],
-                "n": np.full(size, task.n),
-                "p_value": np.exp(records["log_p"]),
-                "log10_p_value": records["log_p"] / np.log(10) + 0.0,
-                **{name: records[name] for name in names[names.index("log_p") + 1 :]},
+                **concepts.of(*ends),
+                **count_columns(task, *ends, records["n_ab"]),
+                **p_value_columns(records["log_p"]),
             }
-            yield pd.DataFrame(columns)
+            added = {name: records[name] for name in names[names.index("log_p") + 1 :]}
+            yield pd.DataFrame({name: columns[name] for name in COLUMNS} | added)
             done += size
+
+
+def count_columns(task: Task, antecedents: Ints, consequents: Ints, n_ab: Ints) -> dict[str, Ints]:
+    counts = task.counts
+    columns = n_ab, counts.n_a[antecedents], counts.n_b[consequents], np.full(len(n_ab), counts.n)
+    return dict(zip(COUNTS, columns, strict=True))
+
+
+def p_value_columns(log_p: Floats) -> dict[str, Floats]:
+    return dict(zip(P_VALUES, (np.exp(log_p), log_p / np.log(10) + 0.0), strict=True))

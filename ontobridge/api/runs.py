@@ -1,0 +1,78 @@
+"""Saved runs, and the data that they were made from."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ontobridge.api.datasets import OBJECT_FILTERS, read_dataset, source_of
+from ontobridge.api.options import DataOptions
+from ontobridge.api.sources.protocol import Parts
+from ontobridge.exports.contents import Origin
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import is_given, mistake, option
+from ontobridge.toolkit.report import log
+from ontobridge.toolkit.rules import ENDS, SIDES
+
+if TYPE_CHECKING:
+    from ontobridge.api.store import Store
+
+ROOTS = tuple(f"{side}_root" for side in SIDES)
+
+
+def run_to_save(arguments: Mapping[str, object], data: DataOptions) -> str | None:
+    if (run := arguments.get("save")) is not None and data.store is None:
+        fix = f"Store both taxonomies with `load`, and add {option('store')}."
+        raise mistake("save", "writes rules between stored concepts", fix)
+    return None if run is None else str(run)
+
+
+def options_of_run(run: str, rules: pd.DataFrame, arguments: Mapping[str, object]) -> DataOptions:
+    """The taxonomies, roots and filters of a saved run, beneath those of a call."""
+    saved = rules.attrs["options"]
+
+    def beneath_the_call(*names: str) -> dict[str, object]:
+        return {n: saved[n] for n in names if n in saved and not is_given(arguments.get(n))}
+
+    unfiltered = DataOptions.among(arguments, **beneath_the_call(*SIDES, *ROOTS))
+    if not source_of(unfiltered.store).is_annotated(unfiltered):
+        return unfiltered  # The run was mined from files, and its filters went with those.
+    # `where` picks the rows of a file, so it has no use on what was stored.
+    filters = beneath_the_call(*(name for name in OBJECT_FILTERS if not name.endswith("where")))
+    for name, what in (("object_map", "an object map"), ("background", "a background")):
+        if re.fullmatch(r"<\w+>", str(filters.get(name))):
+            cause = f"this run was mined with {what} that was not a file"
+            raise OntobridgeError(cause, fix="Give it again.", source=run)
+    return DataOptions.among(vars(unfiltered) | filters)
+
+
+def stored_origin(store: "Store", rules: pd.DataFrame) -> Origin:
+    """Objects are read anew, and kept if they give the counts of the rules."""
+    from ontobridge.api.counting import count_task
+
+    options = rules.attrs.get("options", {})
+    if not options.keys() >= set(SIDES):
+        fix = "Give rules from `store.rules`, or leave out the store."
+        raise OntobridgeError("these rules do not say which taxonomies they link", fix=fix)
+    with suppress(OntobridgeError):  # The annotations, or a file that the run named, may be gone.
+        task = count_task(DataOptions.among(options, store=store, language=None))
+        origin = Origin(task.dataset, (task.counts.n_a, task.counts.n_b))
+        if _has_counts(origin, rules):
+            return origin
+    log.warning("The store cannot repeat the counts of these rules, so the hierarchies show none.")
+    whole = DataOptions(left=options["left"], right=options["right"], store=store)
+    return Origin(read_dataset(whole, Parts(with_annotations=False)))
+
+
+def _has_counts(origin: Origin, rules: pd.DataFrame) -> bool:
+    taxonomies = origin.dataset.left, origin.dataset.right
+    sides = zip(taxonomies, origin.sizes or (), ENDS, ("n_a", "n_b"), strict=True)
+    return all(
+        # An unknown concept has the size -1.
+        count in rules
+        and np.array_equal(np.append(sizes, -1)[taxonomy.numbers(rules[end])], rules[count])
+        for taxonomy, sizes, end, count in sides
+    )

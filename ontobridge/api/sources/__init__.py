@@ -1,0 +1,1 @@
+"""Where a command's data comes from: files, or Neo4j."""

@@ -1,0 +1,63 @@
+"""Data from files, DataFrames, or what the readers gave earlier."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from ontobridge.api import reading
+from ontobridge.api.options import DataOptions
+from ontobridge.api.reading import AnnotationSources, TaxonomySource
+from ontobridge.api.sources.protocol import Inputs, Parts
+from ontobridge.loaders.options import AnnotationOptions, TaxonomyOptions
+from ontobridge.toolkit.annotations import Annotations
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import is_given, option
+from ontobridge.toolkit.rules import SIDES
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+
+class FileSource:
+    def taxonomy(self, given: TaxonomySource, options: TaxonomyOptions) -> Taxonomy:
+        return reading.taxonomy_from(given, options)
+
+    def answers(self, given: TaxonomySource) -> None:
+        return None
+
+    def is_annotated(self, options: DataOptions) -> bool:
+        return is_given(options.a) or is_given(options.b)
+
+    def inputs(self, options: DataOptions, parts: Parts) -> Inputs:
+        if not parts.with_annotations:
+            return Inputs(self._taxonomies(options, parts), [])
+        if not (is_given(options.a) and is_given(options.b)):
+            raise OntobridgeError(
+                "both sides need annotations",
+                fix=f"Give {option('a')} for the left and {option('b')} for the right (one file "
+                f"may be both), or {option('store')}.",
+            )
+
+        def annotations_of(side: str, given: AnnotationSources) -> Annotations:
+            chosen = AnnotationOptions.among(options.of_side(side) | parts._asdict())
+            return reading.annotations_from(given, chosen)
+
+        # Tables are parsed outside the GIL, so they load while the taxonomies do.
+        pool = ThreadPoolExecutor(1)
+        try:
+            tables = pool.map(annotations_of, SIDES, (options.a, options.b))
+            return Inputs(self._taxonomies(options, parts), list(tables))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def unapplied(self, taxonomies: object, annotations: Sequence[object] = ()) -> set[str]:
+        names = set(reading.TAXONOMY_PARSING if reading.is_read(taxonomies) else ())
+        read = [given is None or reading.is_read(given) for given in annotations]
+        for side, is_read in zip(SIDES, read, strict=False):
+            names |= {f"{side}_{name}" for name in reading.ANNOTATION_PARSING if is_read}
+        return names | (reading.ANNOTATION_PARSING if all(read) else set())
+
+    def _taxonomies(self, options: DataOptions, parts: Parts) -> list[Taxonomy]:
+        chosen = TaxonomyOptions.among(vars(options) | parts._asdict())
+        left, right = options.left, options.right
+        first = self.taxonomy(left, chosen)
+        same = left is right or (isinstance(left, str | os.PathLike) and str(left) == str(right))
+        return [first, first if same else self.taxonomy(right, chosen)]

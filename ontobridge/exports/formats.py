@@ -1,0 +1,68 @@
+"""The formats that can be written. A new one is a module here and a line in `FORMATS`.
+
+For each kind of content that its format holds, a module defines `write_KIND(content, path)`: a
+`table` comes as `Batches`, `rules` as a `RuleExport`, and a `taxonomy`, `benchmark` or `comparison`
+as itself. Anything can be written as a table. A module may also define `check_options`, which is
+called before the work starts.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ontobridge.toolkit.errors import OntobridgeError
+
+COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+
+
+class Format(NamedTuple):
+    name: str
+    module: str
+    extensions: str  # the usual one first
+    holds: str = "table"
+    options: str = ""  # the fields of `OutputOptions` that it takes
+    compressed: bool = False
+    most_rules: int | None = None
+
+
+FORMATS = (
+    Format("TSV", "tables.tsv", ".tsv .txt"),
+    Format("CSV", "tables.csv", ".csv"),
+    Format("JSON", "tables.json", ".json", "table benchmark comparison"),
+    Format("Parquet", "tables.parquet", ".parquet", compressed=True),
+    Format("xlsx", "tables.xlsx", ".xlsx", compressed=True),
+    Format("SSSOM", "mappings.sssom", ".sssom.tsv .sssom", "rules", "predicate metadata"),
+    Format("Alignment", "mappings.alignment", ".rdf .xml", "rules", "predicate metadata"),
+    Format("OBO", "ontologies.obo", ".obo", "taxonomy"),
+    Format("Turtle", "ontologies.turtle", ".ttl", "taxonomy"),
+    Format(
+        "report", "report.pages", ".html", "rules benchmark comparison", "hide_objects",
+        most_rules=100_000,
+    ),
+)  # fmt: skip
+
+
+def formats_for(content: str) -> list[Format]:
+    return [format for format in FORMATS if {content, "table"} & set(format.holds.split())]
+
+
+def usual_extensions(formats: list[Format]) -> str:
+    *others, last = (format.extensions.split()[0] for format in formats)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def format_of(path: Path, content: str) -> Format:
+    """By the longest known ending, under that of any compression. A device takes TSV."""
+    name = Path(path.name.lower())
+    compressed = name.suffix in COMPRESSIONS
+    stem = name.stem if compressed else name.name
+    fitting = formats_for(content)
+    known = {end: one for one in FORMATS for end in one.extensions.split() if stem.endswith(end)}
+    if not known and (path.is_char_device() or path.is_fifo()):
+        return FORMATS[0]
+    if not known or (format := known[max(known, key=len)]) not in fitting:
+        cause, fix = "its extension names no format that fits", f"Use {usual_extensions(fitting)}."
+        raise OntobridgeError(cause, fix=fix, source=path)
+    if compressed and format.compressed:
+        cause = f"{format.extensions} is compressed already"
+        raise OntobridgeError(cause, fix=f"Drop the {name.suffix}.", source=path)
+    return format

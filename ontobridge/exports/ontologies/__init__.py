@@ -1,0 +1,1 @@
+"""The formats that hold a taxonomy with its synonyms and definitions."""

@@ -1,0 +1,1 @@
+"""Opening files, and the syntaxes that several kinds of content share."""

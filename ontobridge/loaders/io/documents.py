@@ -1,0 +1,100 @@
+"""JSON and XML documents, with errors that have a line. Nothing outside the file is read."""
+
+import json
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from ontobridge.loaders.io.files import InputFile
+from ontobridge.toolkit.errors import OntobridgeError
+
+Handler = Callable[..., object]
+
+DEEPEST_NESTING = 200
+_CHUNK = 2**20
+_CUT_OFF = {
+    expat.errors.codes[message]
+    for message in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)
+}
+
+
+def too_deep(file: InputFile, line: int | None = None) -> OntobridgeError:
+    return file.error("the document is nested too deeply", "Write it in a flat form.", line)
+
+
+def read_json(file: InputFile) -> Any:
+    with file.text() as stream:
+        text = stream.read()
+    try:
+        return json.loads(text, strict=False)
+    except RecursionError:
+        raise too_deep(file) from None
+    except ValueError as error:
+        cause = f"this is not valid JSON: {getattr(error, 'msg', error)}"
+        fix = "Mend it there, or check that the file is not cut off."
+        raise file.error(cause, fix, getattr(error, "lineno", None)) from error
+
+
+def read_xml(file: InputFile) -> Element:
+    """The tree, with no namespace on any tag or attribute."""
+    tree = TreeBuilder()
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        tree.start(qualified(tag)[1], {qualified(k)[1]: text for k, text in attributes.items()})
+
+    XmlScanner(file).scan(start, lambda tag: tree.end(qualified(tag)[1]), tree.data)
+    return tree.close()
+
+
+@lru_cache(1024)
+def qualified(name: str) -> tuple[str | None, str]:
+    """The namespace and the local name of a tag or attribute."""
+    namespace, _, local = name.rpartition(" ")
+    return namespace or None, local
+
+
+class XmlScanner:
+    """Expat, which follows the declared encoding and expands internal entities alone."""
+
+    def __init__(self, file: InputFile) -> None:
+        self.file, self.depth = file, 0
+        self.parser = expat.ParserCreate(namespace_separator=" ")
+        self.parser.buffer_text = True
+
+    def scan(self, start: Handler, end: Handler, text: Handler) -> None:
+        def enter(tag: str, attributes: dict[str, str]) -> None:
+            self.depth += 1
+            if self.depth > DEEPEST_NESTING:
+                raise too_deep(self.file, self.parser.CurrentLineNumber)
+            start(tag, attributes)
+
+        def leave(tag: str) -> None:
+            end(tag)
+            self.depth -= 1
+
+        parser = self.parser
+        parser.StartElementHandler, parser.EndElementHandler = enter, leave
+        parser.CharacterDataHandler = text
+        with self.file.binary() as stream:
+            try:
+                parser.Parse(stream.read(_CHUNK).lstrip())  # Pasted XML often starts with a gap.
+                while chunk := stream.read(_CHUNK):
+                    parser.Parse(chunk)
+                parser.Parse(b"", True)
+            except expat.ExpatError as error:
+                raise self._invalid(error) from error
+            except (LookupError, ValueError) as error:
+                if self.depth:
+                    raise
+                cause = f"its declared encoding cannot be read ({error})"
+                raise self.file.error(cause, "Save it as UTF-8.", 1) from error
+
+    def _invalid(self, error: expat.ExpatError) -> OntobridgeError:
+        if error.code in _CUT_OFF:
+            cause, fix = "the document is not complete", "Download or save it again."
+        else:
+            cause = f"this is not valid XML: {expat.ErrorString(error.code)}"
+            fix = "Mend it there, and check the encoding that its first line declares."
+        return self.file.error(cause, fix, error.lineno)

@@ -1,0 +1,1 @@
+"""Rows and columns, from delimited text, spreadsheets, Parquet, JSON or a DataFrame."""

@@ -1,0 +1,104 @@
+"""The one reader of tables: delimited text, xlsx, Parquet, JSON rows and DataFrames."""
+
+from collections.abc import Collection
+from itertools import chain
+from typing import TypeAlias
+
+import pandas as pd
+
+from ontobridge.loaders.io.documents import read_json
+from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.tables.delimited import delimited_sheet
+from ontobridge.loaders.tables.sheet import Names, Sheet, Table
+from ontobridge.loaders.tables.typed import frame_sheet, parquet_sheet, xlsx_sheet
+from ontobridge.toolkit.cells import cell_text
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import PathLike
+
+Source: TypeAlias = PathLike | InputFile | pd.DataFrame
+
+_REFUSED = {
+    b"\xd0\xcf\x11\xe0": ("is an old or encrypted Office file", "Save it as plain xlsx or CSV."),
+    b"%PDF-": ("is a PDF file", "Give the data as a table."),
+    b"version https://git-lfs": ("is a Git LFS pointer", "Fetch the data with `git lfs pull`."),
+}
+
+
+def opened(source: Source, encoding: str) -> InputFile | pd.DataFrame:
+    if isinstance(source, InputFile | pd.DataFrame):
+        return source
+    if isinstance(source, str) or hasattr(source, "__fspath__"):
+        return InputFile(source, encoding)
+    cause = f"a {type(source).__name__} cannot be read here"
+    raise OntobridgeError(cause, fix="Give a path or a DataFrame.")
+
+
+def read_table(
+    source: Source, columns: Names, *, required: Collection[str], encoding: str = "utf-8"
+) -> Table:
+    """Read those of the columns that the table has, under our names for them.
+
+    Names match in any order, whatever their case, spaces and punctuation.
+    """
+    sheet = open_sheet(opened(source, encoding), columns)
+    return sheet.read(locate(sheet, columns, required))
+
+
+def locate(
+    sheet: Sheet, columns: Names, required: Collection[str], *, in_order: bool = False
+) -> dict[str, int]:
+    """With `in_order`, a table of just the required columns may have any header, or none."""
+    found = sheet.find_all(columns)
+    missing = [name for name in required if name not in found]
+    free = [at for at, name in enumerate(sheet.header) if name and at not in found.values()]
+    if missing and in_order and len(free) == len(missing):
+        taken = dict(zip(missing, free, strict=True))
+        examples = (f"{sheet.header[at]} as {name}" for name, at in taken.items())
+        sheet.report.notice("columns taken by position", len(taken), examples)
+        return found | taken
+    if missing:
+        state = "it has no header" if sheet.guessed else f"its columns are {sheet.describe()}"
+        usual = ", ".join(columns[missing[0]][:3])
+        raise sheet.error(
+            f"the table has no column named {missing[0]!r}: {state}",
+            f"Give it a header that names {' and '.join(required)}"
+            + (f" ({missing[0]} may also be {usual})." if usual else "."),
+        )
+    return found
+
+
+def open_sheet(source: InputFile | pd.DataFrame, columns: Names) -> Sheet:
+    """The usual names of the columns help to find the header."""
+    sheet = frame_sheet(source) if isinstance(source, pd.DataFrame) else _in_file(source, columns)
+    if not sheet.header:
+        raise sheet.error("the table is empty", "Check that it was saved or downloaded in full.")
+    return sheet
+
+
+def _in_file(file: InputFile, columns: Names) -> Sheet:
+    for mark, (cause, fix) in _REFUSED.items():
+        if file.head.startswith(mark):
+            raise file.error(cause, fix)
+    if file.head.startswith(b"PAR1\x15"):
+        return parquet_sheet(file)
+    if file.head.startswith(b"PK\x03\x04"):
+        if file.suffix in (".zip", ".ods"):
+            raise file.error("is a zip archive", "Unpack it, or save the table as xlsx or CSV.")
+        return xlsx_sheet(file, columns)
+    if file.suffix == ".json" or file.opening.lstrip().startswith(('{"', "[{", "{\n", "[\n")):
+        return _json_sheet(file)
+    return delimited_sheet(file, columns)
+
+
+def _json_sheet(file: InputFile) -> Sheet:
+    document = read_json(file)
+    whole = document if isinstance(document, dict) else {"rows": document}
+    rows, header = whole.get("rows"), whole.get("columns")
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        fix = "Give OBO Graphs, JSON-LD, or a list with one object for each row."
+        raise file.error("this JSON holds no table or ontology", fix)
+    names = header if not rows and isinstance(header, list) else chain.from_iterable(rows)
+    keys = dict.fromkeys(name for name in names if isinstance(name, str))
+    cells = {cell_text(key): [row.get(key) for row in rows] for key in keys}
+    frame = pd.DataFrame(cells, dtype=object)
+    return frame_sheet(frame, file.report("JSON"))

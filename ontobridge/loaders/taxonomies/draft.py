@@ -1,0 +1,146 @@
+"""What a taxonomy file states, and the rules that turn it into a Taxonomy in every format."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from ontobridge.loaders.options import TaxonomyOptions
+from ontobridge.loaders.tables.sheet import folded
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.identifiers import from_iri, split_iri
+from ontobridge.toolkit.report import LoadReport, log
+from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.vocabulary import RELATIONS
+
+Edge = tuple[str, str]
+
+TOP_CLASSES = frozenset(
+    {
+        "owl:Thing",
+        "owl:Nothing",
+        "http://www.w3.org/2002/07/owl#Thing",
+        "http://www.w3.org/2002/07/owl#Nothing",
+        "http://www.w3.org/2000/01/rdf-schema#Resource",
+    }
+)
+
+
+def _lists() -> defaultdict[str, list]:
+    return defaultdict(list)
+
+
+@dataclass
+class Draft:
+    report: LoadReport
+    labels: dict[str, str] = field(default_factory=dict)  # of every declared concept
+    edges: list[Edge] = field(default_factory=list)
+    confidences: dict[Edge, float] = field(default_factory=dict)
+    genera: list[Edge] = field(default_factory=list)  # named classes of intersections
+    related: defaultdict[str, list[Edge]] = field(default_factory=_lists)  # by relation
+    relation_names: defaultdict[str, list[str]] = field(default_factory=_lists)
+    secondary: dict[str, str] = field(default_factory=dict)
+    replacements: defaultdict[str, list[str]] = field(default_factory=_lists)
+    retired: set[str] = field(default_factory=set)
+    synonyms: defaultdict[str, list[str]] = field(default_factory=_lists)
+    definitions: dict[str, str] = field(default_factory=dict)
+
+    def weigh(self, edge: Edge, confidence: float) -> None:
+        """An edge that is given several times keeps its highest confidence."""
+        self.confidences[edge] = max(confidence, self.confidences.get(edge, confidence))
+
+    def finish(self, options: TaxonomyOptions) -> Taxonomy:
+        report, unwanted = self.report, self.retired | TOP_CLASSES
+        live = {id_: label for id_, label in self.labels.items() if id_ not in unwanted}
+        replaced = self._replaced(live)
+        edges = self._between_live(self.edges, replaced)
+        if self.genera:
+            placed = {child for child, parent in edges if child != parent}
+            genera = [edge for edge in self.genera if edge[0] not in placed]
+            genera = self._between_live(genera, replaced)
+            report.notice("edges come from an intersection", len(genera), map(_arrow, genera))
+            edges += genera
+        edges += self._between_live(self._followed(options.relations), replaced)
+        weights = [self.confidences.get(e, 1.0) for e in edges] if self.confidences else None
+        taxonomy = Taxonomy.from_edges(edges, live, weights)
+        if not len(taxonomy):
+            fix = "Check that it is the taxonomy, and that it is whole."
+            raise OntobridgeError("holds no concepts", fix=fix, source=report.source)
+        if live and len(taxonomy) > len(live):
+            undeclared = [id_ for id_ in taxonomy.ids if id_ not in live]
+            report.notice("undeclared parents are kept as concepts", len(undeclared), undeclared)
+        report.leave_out("obsolete concepts", len(self.retired), sorted(self.retired))
+        report.read.update(concepts=len(taxonomy), edges=len(taxonomy.parents.indices))
+        return replace(
+            taxonomy,
+            replaced=replaced,
+            obsolete=frozenset(self.retired - replaced.keys()),
+            synonyms={id_: names for id_, names in self.synonyms.items() if id_ in live},
+            definitions={id_: text for id_, text in self.definitions.items() if id_ in live},
+            report=report,
+        )
+
+    def _replaced(self, live: dict[str, str]) -> dict[str, str]:
+        """Follow chains to their live end. A concept split into several has no replacement."""
+        steps = {
+            old: new[0]
+            for old, new in self.replacements.items()
+            if old in self.retired and len(set(new)) == 1
+        }
+        steps |= {old: new for old, new in self.secondary.items() if old not in live and old != new}
+        ends: dict[str, str | None] = {}
+        for id_ in steps:
+            path = []
+            while id_ in steps and id_ not in ends:
+                ends[id_] = None  # A loop comes back to this.
+                path.append(id_)
+                id_ = steps[id_]
+            ends.update(dict.fromkeys(path, id_ if id_ in live else ends.get(id_)))
+        self.retired |= {old for old, new in ends.items() if new is None}
+        return {old: new for old, new in ends.items() if new is not None}
+
+    def _between_live(self, edges: list[Edge], replaced: dict[str, str]) -> list[Edge]:
+        if (self.retired | TOP_CLASSES | replaced.keys()).isdisjoint(chain.from_iterable(edges)):
+            return list(edges)
+        moved = [(c, replaced.get(p, p)) for c, p in edges if TOP_CLASSES.isdisjoint((c, p))]
+        lost = [edge for edge in moved if not self.retired.isdisjoint(edge)]
+        self.report.leave_out("edges of obsolete concepts", len(lost), map(_arrow, lost))
+        return [edge for edge in moved if self.retired.isdisjoint(edge)]
+
+    def _followed(self, relations: Collection[str]) -> list[Edge]:
+        """The edges of the wanted relations, each named by its id, its IRI or its label."""
+        wanted = {key: name for name in relations for key in spellings(name)}
+        unmatched = {name for name in relations if folded(name) not in ("isa", "subclassof")}
+        edges: list[Edge] = []
+        others: Counter[str] = Counter()
+        for relation, pairs in self.related.items():
+            names = [*self.relation_names.get(relation, ()), relation]
+            if matched := {wanted[key] for n in names for key in spellings(n) if key in wanted}:
+                edges += pairs
+                unmatched -= matched
+            else:
+                others[RELATIONS.get(relation, names[0]).replace(" ", "_")] += len(pairs)
+        commonest = [name for name, _ in others.most_common(10)]
+        self.report.leave_out("edges of other relations", others.total(), commonest)
+        for name in sorted(unmatched):
+            has = f" It has: {', '.join(commonest)}." if commonest else ""
+            log.warning("%s has no %s edges to follow.%s", self.report.source, name, has)
+        return edges
+
+
+def spellings(relation: str) -> set[str]:
+    """The folded names by which a user may ask for a relation."""
+    id_ = from_iri(relation)
+    names = [id_, RELATIONS.get(id_, id_), split_iri(id_)[1] if "/" in id_ else id_]
+    return set(map(folded, names))
+
+
+def release(version: str) -> str:
+    """An OBO version IRI as the OBO file of that release gives it: `releases/2024-01-17`."""
+    found = re.search(r"releases/[^/]+", version)
+    return found[0] if found else version
+
+
+def _arrow(edge: Edge) -> str:
+    return " → ".join(edge)

@@ -1,0 +1,85 @@
+"""OBO Graphs JSON."""
+
+from typing import Any
+
+from ontobridge.loaders.io.documents import read_json
+from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.options import TaxonomyOptions
+from ontobridge.loaders.taxonomies.draft import Draft, release
+from ontobridge.toolkit.cells import cell_text
+from ontobridge.toolkit.identifiers import OBO, from_iri, split_iri
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+Json = dict[str, Any]
+
+
+def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
+    document, draft = read_json(file), Draft(file.report("OBO Graphs"))
+    try:
+        for graph in document["graphs"]:
+            _add_graph(draft, graph, options.with_text)
+    except (KeyError, TypeError, AttributeError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else "a value has a wrong type"
+        fix = "Each graph has nodes with an id, and edges with sub, pred and obj."
+        raise file.error(f"this is not valid OBO Graphs: {cause}", fix) from error
+    return draft.finish(options)
+
+
+def _add_graph(draft: Draft, graph: Json, with_text: bool) -> None:
+    meta = graph.get("meta") or {}
+    version = meta.get("version") or dict(_properties(meta)).get("versionInfo", "")
+    draft.report.version = draft.report.version or release(cell_text(version))
+    no_classes = set()
+    for node in graph.get("nodes") or ():
+        # Older files give no type, and to a subset or a kind of synonym they never do.
+        kind = node.get("type") or ("PROPERTY" if _is_obo_tag(node["id"]) else "CLASS")
+        if kind.strip().upper() not in ("PROPERTY", "INDIVIDUAL"):
+            _add_class(draft, node, with_text)
+        else:
+            no_classes.add(id_ := _id(node["id"]))
+            draft.relation_names[id_] += [cell_text(node["lbl"])] if node.get("lbl") else []
+    for edge in graph.get("edges") or ():
+        pair, relation = (_id(edge.get("sub") or edge["subj"]), _id(edge["obj"])), _id(edge["pred"])
+        if not no_classes.isdisjoint(pair) or relation in ("subPropertyOf", "inverseOf", "type"):
+            continue
+        if any(name.startswith("gci_") for name, _ in _properties(edge.get("meta") or {})):
+            draft.report.leave_out("conditional edges", 1, [" → ".join(pair)])
+        elif relation in ("is_a", "rdfs:subClassOf") or relation.endswith("#subClassOf"):
+            draft.edges.append(pair)
+        else:
+            draft.related[relation].append(pair)
+    for axiom in graph.get("logicalDefinitionAxioms") or ():
+        defined = _id(axiom["definedClassId"])
+        draft.genera += [(defined, _id(genus)) for genus in axiom.get("genusIds") or () if genus]
+
+
+def _is_obo_tag(iri: str) -> bool:
+    return iri.startswith(OBO) and "#" in iri
+
+
+def _add_class(draft: Draft, node: Json, with_text: bool) -> None:
+    id_, meta = _id(node["id"]), node.get("meta") or {}
+    draft.labels[id_] = draft.labels.get(id_) or cell_text(node.get("lbl")).strip()
+    if meta.get("deprecated") in (True, "true"):
+        draft.retired.add(id_)
+    for name, value in _properties(meta):
+        if name == "hasAlternativeId":
+            draft.secondary[_id(value)] = id_
+        elif name in ("IAO_0100001", "0100001"):
+            draft.replacements[id_].append(_id(value))
+    if with_text:
+        if definition := (meta.get("definition") or {}).get("val"):
+            draft.definitions[id_] = cell_text(definition)
+        for synonym in meta.get("synonyms") or ():
+            if synonym.get("pred", "").endswith("hasExactSynonym"):
+                draft.synonyms[id_].append(cell_text(synonym["val"]))
+
+
+def _properties(meta: Json) -> list[tuple[str, Any]]:
+    """By local name."""
+    values = meta.get("basicPropertyValues") or ()
+    return [(split_iri(value.get("pred", ""))[1], value.get("val")) for value in values]
+
+
+def _id(value: Any) -> str:
+    return from_iri(cell_text(value).strip())

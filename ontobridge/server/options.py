@@ -1,0 +1,3 @@
+"""The defaults of the private server that `--help` shows."""
+
+DEFAULT_HEAP = "2g"

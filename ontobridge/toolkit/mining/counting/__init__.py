@@ -1,0 +1,1 @@
+"""How many objects each concept has, and each pair of concepts."""

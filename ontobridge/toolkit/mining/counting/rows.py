@@ -1,0 +1,174 @@
+"""The counting kernels. A row holds the n_ab of one antecedent with every consequent."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.sparse import Csr, Int, Ints
+
+
+class CountIndex(NamedTuple):
+    """The row of `a` is the sum of the `partners` of its `members`.
+
+    Members are objects. Where the counts were made elsewhere, each antecedent is its own only
+    member and `amounts` has its counts. Columns are the used consequents from rare to frequent,
+    so a range of n_b is a slice of each member's partners. Unused ones share a last, empty column.
+    """
+
+    members: Csr
+    partners: Csr
+    amounts: Ints  # one for each entry of `partners`; empty means all ones
+    column_objects: Csr  # the objects of each column, in small tasks
+    column_of: Ints
+    concept_of: Ints
+    work: Ints  # additions that each row takes
+    excluded: Csr  # for each antecedent, the consequents that make no rule with it, sorted
+
+
+class Workspace(NamedTuple):
+    """One thread's memory. The costliest rows each keep a slot; the rest share slot 0."""
+
+    slot_of: Ints
+    slots: Ints
+    resident: Ints  # the antecedent in each slot
+    marks: Ints  # one for each object, all 0 between uses
+
+
+class MinimumCounts(NamedTuple):
+    """The least n_ab worth reporting, by the sizes of both concepts."""
+
+    least: Ints  # [kind of antecedent, kind of column]
+    kind_of: Ints  # for each antecedent of the block
+    column_starts: Ints  # columns of one kind are adjacent
+
+
+class RulesByAntecedent(NamedTuple):
+    antecedents: Ints
+    consequents: Csr  # a row for each antecedent
+    n_ab: Ints
+
+
+class ConceptCounts(NamedTuple):
+    n: int
+    n_a: Ints
+    n_b: Ints
+
+
+NEVER = np.iinfo(np.int32).max
+
+
+@kernel
+def first_at_least(values: Ints, start: Int, stop: Int, wanted: Int) -> Int:
+    while start < stop:
+        middle = (start + stop) >> 1
+        if values[middle] < wanted:
+            start = middle + 1
+        else:
+            stop = middle
+    return start
+
+
+@kernel
+def is_excluded(excluded: Csr, a: Int, b: Int) -> bool:
+    stop = excluded.indptr[int(a) + 1]
+    position = first_at_least(excluded.indices, excluded.indptr[a], stop, b)
+    return bool(position < stop and excluded.indices[position] == b)
+
+
+@kernel
+def add_row(index: CountIndex, a: Int, low: Int, high: Int, row: Ints) -> None:
+    """Add the counts of `a` in the columns from `low` up to `high`."""
+    indptr, columns, amounts = index.partners.indptr, index.partners.indices, index.amounts
+    for member in index.members.indices[index.members.indptr[a] : index.members.indptr[a + 1]]:
+        start, stop = indptr[member], indptr[member + 1]
+        if low > 0:
+            start = first_at_least(columns, start, stop, low)
+        if high < len(index.concept_of):
+            stop = first_at_least(columns, start, stop, high)
+        # Unsigned indices spare the check for negative ones.
+        if len(amounts):
+            for position in range(start, stop):
+                row[np.uint32(columns[position])] += amounts[position]
+        else:
+            for position in range(start, stop):
+                row[np.uint32(columns[np.uint64(position)])] += 1
+
+
+@kernel
+def add_rules(index: CountIndex, a: Int, low: Int, high: Int, row: Ints) -> None:
+    """Like `add_row`, without the pairs that are no rule."""
+    add_row(index, a, low, high, row)
+    for position in range(index.excluded.indptr[a], index.excluded.indptr[a + 1]):
+        row[index.column_of[index.excluded.indices[position]]] = 0
+
+
+@kernel
+def whole_row(index: CountIndex, space: Workspace, a: Int) -> Ints:
+    """The row of `a`, valid until the next call."""
+    slot = space.slot_of[a]
+    row = space.slots[slot]
+    if space.resident[slot] != a:
+        for column in range(len(row)):
+            row[column] = 0
+        add_row(index, a, np.int64(0), len(index.concept_of), row)
+        space.resident[slot] = a
+    return row
+
+
+@kernel
+def select_pairs(
+    index: CountIndex, antecedents: Ints, minimum: MinimumCounts, found: Csr, n_ab: Ints
+) -> None:
+    """Fill a row of `found` for each antecedent: the consequents that share enough objects."""
+    row = np.zeros(len(index.concept_of) + 1, np.int32)
+    least = np.empty(len(row), np.int32)
+    size: Int = np.int64(0)
+    low, high, kind = 0, 0, -1
+    for place in range(len(antecedents)):
+        if minimum.kind_of[place] != kind:
+            kind = minimum.kind_of[place]
+            low, high = _spread(minimum.least[kind], minimum.column_starts, least)
+        if low < high:
+            add_rules(index, np.int64(antecedents[place]), low, high, row)
+            size = _collect_large_counts(
+                row[low:high],
+                least[low:high],
+                index.concept_of[low:high],
+                size,
+                found.indices,
+                n_ab,
+            )
+        found.indptr[place + 1] = size
+
+
+@kernel
+def _spread(by_kind: Ints, starts: Ints, by_column: Ints) -> tuple[int, int]:
+    """Copy each kind's need to its columns. Returns the range of columns that can be met."""
+    low, high = starts[-1], 0
+    for kind in range(len(by_kind)):
+        for column in range(starts[kind], starts[kind + 1]):
+            by_column[np.uint64(column)] = by_kind[kind]
+        if by_kind[kind] != NEVER:
+            low, high = min(low, starts[kind]), starts[kind + 1]
+    return low, high
+
+
+@kernel
+def _collect_large_counts(
+    row: Ints, least: Ints, concepts: Ints, size: Int, found: Ints, n_ab: Ints
+) -> Int:
+    """Move what is large enough to the output, and clear the row."""
+    width = np.uint64(len(row))
+    for start in range(np.uint64(0), width, np.uint64(128)):
+        stop = min(start + np.uint64(128), width)
+        hit = False
+        for column in range(start, stop):  # No branch here, so it compiles to vector code.
+            hit |= row[column] >= least[column]
+        if hit:
+            for column in range(start, stop):
+                found[size], n_ab[size] = concepts[column], row[column]
+                size += row[column] >= least[column]
+    for column in range(width):
+        row[column] = 0
+    return size

@@ -1,0 +1,1 @@
+"""From counts to measures, p-values and pruning verdicts."""

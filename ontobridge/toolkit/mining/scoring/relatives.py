@@ -1,0 +1,220 @@
+"""Kernels that compare rules with the rules of their parents, children and ancestors.
+
+Each takes rules grouped by antecedent: `consequents` has one row for each entry of `antecedents`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.mining.counting import contingency
+from ontobridge.toolkit.mining.counting.rows import (
+    ConceptCounts,
+    CountIndex,
+    RulesByAntecedent,
+    Workspace,
+    add_rules,
+    is_excluded,
+    whole_row,
+)
+from ontobridge.toolkit.mining.scoring import tails
+from ontobridge.toolkit.sparse import Csr, Floats, Int, Ints
+
+TIED = 1 + 1e-12
+
+_strength = kernel(contingency.strength)
+_intensity_bound = kernel(tails.intensity_bound)
+
+
+class Relative(NamedTuple):
+    """For each rule, the related concept with the largest count / divisor, or -1, and its count."""
+
+    concept: Ints
+    count_: Ints
+
+
+@kernel
+def _offer(best: Relative, rule: int, concept: Int, count: Int, divisors: Ints) -> None:
+    held = best.concept[rule]
+    if held < 0 or count * divisors[held] > best.count_[rule] * divisors[concept]:
+        best.concept[rule], best.count_[rule] = concept, count
+
+
+@kernel
+def best_on_left(
+    index: CountIndex,
+    space: Workspace,
+    grouped: RulesByAntecedent,
+    relatives: Csr,
+    divisors: Ints,
+    best: Relative,
+) -> None:
+    """Replace the antecedent by each of its relatives. Pairs that are no rule are passed over."""
+    starts, consequents, column_objects = (
+        grouped.consequents.indptr,
+        grouped.consequents.indices,
+        index.column_objects,
+    )
+    for group in range(len(grouped.antecedents)):
+        a, look_ups = grouped.antecedents[group], 0
+        for rule in range(starts[group], starts[group + 1] if len(column_objects.indices) else 0):
+            column = index.column_of[consequents[rule]]
+            look_ups += column_objects.indptr[column + 1] - column_objects.indptr[column]
+        for position in range(relatives.indptr[a], relatives.indptr[a + 1]):
+            other = np.int64(relatives.indices[position])
+            at_hand = space.resident[space.slot_of[other]] == other
+            # For a few rare consequents, checking their objects beats counting a whole row.
+            one_by_one = not at_hand and 0 < look_ups * _reuse(space, other) < index.work[other]
+            row = space.slots[0]
+            if one_by_one:
+                _mark(index.members, other, space.marks, np.uint8(1))
+            else:
+                row = whole_row(index, space, other)
+            for rule in range(starts[group], starts[group + 1]):
+                b = np.int64(consequents[rule])
+                column = np.int64(index.column_of[b])
+                count = _marked(column_objects, column, space.marks) if one_by_one else row[column]
+                if not is_excluded(index.excluded, other, b):
+                    _offer(best, rule, other, count, divisors)
+            if one_by_one:
+                _mark(index.members, other, space.marks, np.uint8(0))
+
+
+@kernel
+def _reuse(space: Workspace, a: Int) -> int:
+    """A row that stays in its slot will pay for itself several times."""
+    return 8 if space.slot_of[a] else 1
+
+
+@kernel
+def _mark(members: Csr, a: Int, marks: Ints, value: Int) -> None:
+    for position in range(members.indptr[a], members.indptr[a + 1]):
+        marks[np.uint32(members.indices[np.uint64(position)])] = value
+
+
+@kernel
+def _marked(column_objects: Csr, column: Int, marks: Ints) -> int:
+    count = 0
+    for position in range(column_objects.indptr[column], column_objects.indptr[column + 1]):
+        count += marks[np.uint32(column_objects.indices[np.uint64(position)])]
+    return count
+
+
+@kernel
+def best_on_right(
+    index: CountIndex,
+    space: Workspace,
+    grouped: RulesByAntecedent,
+    relatives: Csr,
+    divisors: Ints,
+    best: Relative,
+) -> None:
+    """Replace the consequent by each of its relatives."""
+    starts, consequents = grouped.consequents
+    for group in range(len(grouped.antecedents)):
+        row = whole_row(index, space, np.int64(grouped.antecedents[group]))
+        for rule in range(starts[group], starts[group + 1]):
+            b = consequents[rule]
+            for position in range(relatives.indptr[b], relatives.indptr[b + 1]):
+                other = np.int64(relatives.indices[position])
+                _offer(best, rule, other, np.int64(row[index.column_of[other]]), divisors)
+
+
+@kernel
+def more_intense(
+    index: CountIndex,
+    space: Workspace,
+    grouped: RulesByAntecedent,
+    sizes: ConceptCounts,
+    above: Csr,
+    below: Csr,
+) -> Ints:
+    """For each rule, the two concepts of a rule that makes AROMA drop it, or -1 twice."""
+    (starts, consequents), (n, n_a, n_b) = grouped.consequents, sizes
+    rivals = np.full((len(consequents), 2), -1, np.int32)
+    to_beat, known, known_in = np.empty(len(consequents)), np.empty(len(n_b)), np.full(len(n_b), -1)
+    visit = 0
+    for group in range(len(grouped.antecedents)):
+        a, left = grouped.antecedents[group], starts[group + 1] - starts[group]
+        for rule in range(starts[group], starts[group + 1]):
+            to_beat[rule] = TIED * tails.intensity(
+                n, n_a[a], n_b[consequents[rule]], grouped.n_ab[rule]
+            )
+        for position in range(above.indptr[a], above.indptr[a + 1]):
+            if not left:
+                break
+            general, visit = np.int64(above.indices[position]), visit + 1
+            row = whole_row(index, space, general)
+            for rule in range(starts[group], starts[group + 1]):
+                if rivals[rule, 0] >= 0:
+                    continue
+                b = consequents[rule]
+                for place in range(below.indptr[b], below.indptr[b + 1]):
+                    specific = below.indices[place]
+                    count = row[index.column_of[specific]] + 0  # widens to 64 bits
+                    if known_in[specific] != visit:
+                        if (
+                            not count
+                            or _intensity_bound(n, n_a[general], n_b[specific], count)
+                            < to_beat[rule]
+                        ):
+                            continue
+                        known[specific] = tails.intensity(n, n_a[general], n_b[specific], count)
+                        known_in[specific] = visit
+                    if known[specific] > to_beat[rule]:
+                        rivals[rule, 0], rivals[rule, 1] = general, specific
+                        left -= 1
+                        break
+    return rivals
+
+
+@kernel
+def count_equal_ancestors(
+    index: CountIndex, space: Workspace, grouped: RulesByAntecedent, above_a: Csr, above_b: Csr
+) -> Ints:
+    """For each rule, how many rules at or above it rest on the very same objects."""
+    starts, consequents = grouped.consequents
+    totals = np.zeros(len(consequents), np.int64)
+    for group in range(len(grouped.antecedents)):
+        a = grouped.antecedents[group]
+        for position in range(above_a.indptr[a], above_a.indptr[a + 1]):
+            general = np.int64(above_a.indices[position])
+            row = whole_row(index, space, general)
+            for rule in range(starts[group], starts[group + 1]):
+                b, n_ab = consequents[rule], grouped.n_ab[rule]
+                if row[index.column_of[b]] == n_ab:
+                    for place in range(above_b.indptr[b], above_b.indptr[b + 1]):
+                        other = np.int64(above_b.indices[place])
+                        if row[index.column_of[other]] == n_ab:
+                            totals[rule] += not is_excluded(index.excluded, general, other)
+    return totals
+
+
+@kernel
+def strongest_partners(
+    index: CountIndex,
+    antecedents: Ints,
+    sizes: ConceptCounts,
+    weights: tuple[Floats, Floats],
+    best: Floats,
+) -> Floats:
+    """Put the largest strength of each antecedent in `best`, and return that of each column.
+
+    The sizes and weights of the right side go by column.
+    """
+    (n, n_a, n_b), (weight_a, weight_b), width = sizes, weights, len(index.concept_of)
+    row, strengths, best_b = np.zeros(width + 1, np.int32), np.zeros(width), np.zeros(width)
+    # Positive floats order as their bits do, and only a maximum of integers becomes vector code.
+    bits, best_bits = strengths.view(np.int64), best.view(np.int64)
+    for a in antecedents:
+        add_rules(index, np.int64(a), np.int64(0), width, row)
+        size, weight, largest = n_a[a], weight_a[a], 0
+        for column in range(width):
+            value = _strength(n * row[column] - size * n_b[column], n, weight, weight_b[column])
+            strengths[column], best_b[column] = value, max(best_b[column], value)
+            row[column] = 0
+        for column in range(width):
+            largest = max(largest, bits[column])
+        best_bits[a] = largest
+    return best_b

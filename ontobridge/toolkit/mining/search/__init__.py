@@ -1,0 +1,1 @@
+"""Finding the rules that a user asks for, without scoring the others."""

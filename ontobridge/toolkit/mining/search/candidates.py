@@ -1,0 +1,124 @@
+"""The pairs of concepts being mined, and what depends on all of them: q-values and collapsing."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ontobridge.toolkit import progress
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.mining.scoring.pairs import Pairs
+from ontobridge.toolkit.mining.scoring.relatives import (
+    best_on_left,
+    best_on_right,
+    count_equal_ancestors,
+)
+from ontobridge.toolkit.mining.scoring.tails import log_p_values
+from ontobridge.toolkit.mining.scoring.task import Task
+from ontobridge.toolkit.mining.search.options import Selection
+from ontobridge.toolkit.parallel import threaded_map
+from ontobridge.toolkit.reach import reach
+from ontobridge.toolkit.report import log
+from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+
+class CandidatePairs:
+    def __init__(self, task: Task, selection: Selection) -> None:
+        self.task = task
+        n_a, n_b, least = task.counts.n_a, task.counts.n_b, selection.min_objects
+        self.on_left = (n_a >= least) & _listed(task.left, selection.antecedents)
+        self.on_right = (n_b >= least) & _listed(task.right, selection.consequents)
+        self.antecedents = task.antecedents[self.on_left[task.antecedents]]
+        self.by_size = self.antecedents[np.argsort(n_a[self.antecedents], kind="stable")]
+
+    @property
+    def size(self) -> int:
+        """The number of pairs, with those that never co-occur."""
+        excluded = self.task.counts.index.excluded.keep_columns(self.on_right).lengths()[
+            self.on_left
+        ]
+        return int(self.on_left.sum()) * int(self.on_right.sum()) - int(excluded.sum())
+
+    def q_values(self, log_p: Floats) -> Floats:
+        levels, q_values = self.q_by_level
+        return q_values[np.searchsorted(levels, log_p)]
+
+    @cached_property
+    def q_by_level(self) -> tuple[Floats, Floats]:
+        """Each distinct ln p in rising order, and its Benjamini-Hochberg q-value."""
+        blocks = self.task.counts.blocks(self.by_size)
+        levels: list[Floats] = [np.zeros(1)]
+        repeats: list[Ints] = [np.zeros(1, np.int64)]
+        with progress.step("Testing every pair", len(blocks)) as advance:
+            for log_p, times in threaded_map(self._distinct_tests, blocks, self.task.threads):
+                levels.append(log_p)
+                repeats.append(times)
+                advance(1)
+        distinct, level_of = np.unique(np.concatenate(levels), return_inverse=True)
+        ranks = np.cumsum(np.bincount(level_of, np.concatenate(repeats)))
+        adjusted = np.exp(distinct + np.log(max(self.size, 1) / np.maximum(ranks, 1)))
+        return distinct, np.minimum.accumulate(np.minimum(adjusted, 1)[::-1])[::-1]
+
+    def _distinct_tests(self, antecedents: Ints) -> tuple[Floats, Ints]:
+        """Most rules share their table with others, so each table is tested once."""
+        counts = self.task.counts
+        pairs = Pairs.of_antecedents(self.task, counts.pairs(antecedents))
+        pairs = pairs.take(self.on_right[pairs.consequents])
+        starts = np.flatnonzero(np.diff(pairs.a, prepend=-1))
+        levels, repeats = [np.zeros(0)], [np.zeros(0, np.int64)]
+        packed = np.split(pairs.b << 32 | pairs.ab, starts[1:])
+        for n_a, keys in zip(pairs.a[starts], packed, strict=False):
+            tables, times = np.unique(keys, return_counts=True)
+            sizes = np.full(len(tables), n_a), tables >> 32, tables & 0xFFFFFFFF
+            levels.append(log_p_values(counts.n, *sizes))
+            repeats.append(times)
+        return np.concatenate(levels), np.concatenate(repeats)
+
+    def most_specific(self, pairs: Pairs) -> Flags:
+        """A rule below another has a subset of its objects, so equal counts mean equal objects."""
+        (below_a, below_b), ones = self._next_below, self._ones
+        kept = pairs.relative(best_on_right, below_b, ones).count_ < pairs.ab
+        rest = pairs.take(kept)
+        kept[kept] = rest.relative(best_on_left, below_a, ones).count_ < rest.ab
+        return kept
+
+    def stands_for(self, pairs: Pairs) -> Ints:
+        counts = self.task.counts
+        return count_equal_ancestors(counts.index, counts.workspace(), pairs.grouped, *self._above)
+
+    @cached_property
+    def _ones(self) -> Ints:
+        return np.ones(max(len(self.on_left), len(self.on_right)), np.int64)
+
+    @cached_property
+    def _next_below(self) -> tuple[Csr, Csr]:
+        return _nearest(self.task.left, self.on_left), _nearest(self.task.right, self.on_right)
+
+    @cached_property
+    def _above(self) -> tuple[Csr, Csr]:
+        return (
+            self.task.above_antecedents.keep_columns(self.on_left),
+            self.task.above_consequents.keep_columns(self.on_right),
+        )
+
+
+def _listed(taxonomy: Taxonomy, concepts: Sequence[str] | None) -> Flags:
+    """Lists are often older than the taxonomy, so only one with no known concept is an error."""
+    listed, unknown = np.full(len(taxonomy), concepts is None), []
+    for concept in concepts or ():
+        try:
+            listed[taxonomy.number(concept)] = True
+        except OntobridgeError as error:
+            unknown.append(error)
+    if unknown and not listed.any():
+        raise unknown[0]
+    if unknown:
+        log.warning("%s listed concepts are left out. The first: %s", len(unknown), unknown[0])
+    return listed
+
+
+def _nearest(taxonomy: Taxonomy, mined: Flags) -> Csr:
+    """Each mined concept's nearest mined descendants."""
+    children = taxonomy.children
+    return reach(children.keep_rows(mined), children.keep_rows(~mined)).keep_columns(mined)

@@ -1,0 +1,184 @@
+"""The search for the selected rules, one block of antecedents at a time."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobridge.toolkit import progress
+from ontobridge.toolkit.mining.counting.contingency import Contingency, PerfectMatches
+from ontobridge.toolkit.mining.scoring.measures import MEASURES
+from ontobridge.toolkit.mining.scoring.order import (
+    DIGITS,
+    KEY_FIELDS,
+    Records,
+    best_of,
+    in_rank_order,
+    significant,
+)
+from ontobridge.toolkit.mining.scoring.pairs import Pairs
+from ontobridge.toolkit.mining.scoring.pruning import PRUNINGS
+from ontobridge.toolkit.mining.scoring.tails import log_p_values
+from ontobridge.toolkit.mining.scoring.task import Task
+from ontobridge.toolkit.mining.search.candidates import CandidatePairs
+from ontobridge.toolkit.mining.search.options import Selection
+from ontobridge.toolkit.mining.search.spill import sort_through_file
+from ontobridge.toolkit.parallel import threaded_map
+from ontobridge.toolkit.sparse import Flags, Floats, Ints
+
+LARGEST_TOP_IN_MEMORY = 1_000_000
+# Samples of the antecedents go first, so that most blocks meet a cutoff that is already high.
+SAMPLE_STRIDES = (1024, 128, 16, 1)
+
+
+class Cutoff(NamedTuple):
+    """The last of the best rules so far."""
+
+    score: float
+    n_ab: int
+
+    def reached(self, scores: Floats, n_ab: Ints) -> Flags:
+        """Flag what may rank at least as high. It errs towards yes, so scores need no rounding."""
+        finite = math.isfinite(self.score) and self.score
+        step = 10.0 ** (math.floor(math.log10(abs(self.score))) - DIGITS) if finite else 0.0
+        return (scores > self.score + step / 4) | (scores >= self.score - 6 * step) & (
+            n_ab >= self.n_ab
+        )
+
+
+class Search:
+    def __init__(self, task: Task, selection: Selection) -> None:
+        self.task, self.selection = task, selection
+        self.candidates = CandidatePairs(task, selection)
+        self.measure = MEASURES[selection.measure]
+        self.pruning = PRUNINGS.get(selection.prune or "")
+        self.cutoff: Cutoff | None = None
+
+    def batches(self) -> Iterator[Records]:
+        """The selected rules with all their columns. There is always a batch, if an empty one."""
+        top, threads = self.selection.top, self.task.threads
+        self._prepare()
+        if top is not None and top <= LARGEST_TOP_IN_MEMORY:
+            yield in_rank_order(self._complete(self.best(top)))
+            return
+        blocks = self.task.counts.blocks(self.candidates.antecedents, threads)
+        batches = self._scan(blocks)
+        left, empty = math.inf if top is None else top, True
+        for batch in sort_through_file(batches, threads) if self.selection.sort else batches:
+            if len(batch) and left > 0:
+                yield batch[: int(min(left, len(batch)))]
+                left, empty = left - len(batch), False
+        if empty:
+            yield self._complete(np.empty(0, KEY_FIELDS))
+
+    def _prepare(self) -> None:
+        """Make the passes over all pairs now, not in whichever thread needs them first."""
+        nothing = Pairs(self.task, *np.empty((3, 0), np.int32))
+        for name in (self.selection.measure, *self.selection.extra_measures):
+            MEASURES[name].score(nothing)
+        if self.selection.q_values:
+            self.candidates.q_values(np.empty(0))
+
+    def _scan(self, blocks: list[Ints]) -> Iterator[Records]:
+        with progress.step("Scoring rules", len(blocks)) as advance:
+            work = lambda block: self._complete(self._rules_of(block))  # noqa: E731
+            for batch in threaded_map(work, blocks, self.task.threads):
+                advance(1)
+                yield batch
+
+    def best(self, top: int) -> Records:
+        """The exact top rules, with the key fields alone."""
+        antecedents, threads = self.candidates.by_size, self.task.threads
+        best, waiting = np.empty(0, KEY_FIELDS), np.ones(len(antecedents), bool)
+        with progress.step("Scoring rules", len(antecedents)) as advance:
+            for stride in SAMPLE_STRIDES:
+                sample = waiting & (np.arange(len(antecedents)) % stride == stride // 2)
+                waiting &= ~sample
+                blocks = self.task.counts.blocks(antecedents[sample], 2 * threads)
+                results = threaded_map(self._rules_of, blocks, threads)
+                for block, found in zip(blocks, results, strict=True):
+                    if len(found):
+                        best = best_of(np.concatenate([best, found]), top)
+                    if len(best) == top and not np.isnan(best["score"][-1]):
+                        self.cutoff = Cutoff(float(best["score"][-1]), int(best["n_ab"][-1]))
+                    advance(len(block))
+        return best
+
+    def _able_to_reach_cutoff(self, antecedents: Ints) -> Ints:
+        """No hierarchical measure scores above a perfect match, and its parents limit that."""
+        if self.cutoff is None or self.measure.kind != "hierarchical":
+            return antecedents
+        task, sizes = self.task, self.task.counts.n_a[antecedents]
+        perfect = PerfectMatches(task.n, sizes, task.largest_parent[antecedents])
+        return antecedents[self.cutoff.reached(self.measure.ceiling(perfect), sizes)]
+
+    def _rules_of(self, antecedents: Ints) -> Records:
+        cutoff, selection = self.cutoff, self.selection
+        if not len(antecedents := self._able_to_reach_cutoff(antecedents)):
+            return np.empty(0, KEY_FIELDS)
+        limited = (
+            cutoff or selection.min_count > 1 or (self.pruning and self.pruning.bounds_confidence)
+        )
+        grouped = self.task.counts.pairs(antecedents, self._worthwhile if limited else None)
+        pairs = Pairs.of_antecedents(self.task, grouped)
+        pairs = pairs.take(
+            (pairs.ab >= selection.min_count) & self.candidates.on_right[pairs.consequents]
+        )
+        scores = self.measure.score(pairs)
+        if cutoff:
+            reached = cutoff.reached(scores, pairs.ab)
+            pairs, scores = pairs.take(reached), scores[reached]
+        for keeps in self._filters():
+            kept = keeps(pairs)
+            pairs, scores = pairs.take(kept), scores[kept]
+        records = np.empty(len(pairs), KEY_FIELDS)
+        records["score"], records["n_ab"] = significant(scores), pairs.ab
+        records["antecedent"], records["consequent"] = pairs.antecedents, pairs.consequents
+        if selection.per_antecedent and len(records):
+            by_antecedent = (records[a:b] for a, b in pairwise(pairs.grouped.consequents.indptr))
+            return np.concatenate(
+                [best_of(rules, selection.per_antecedent) for rules in by_antecedent]
+            )
+        return records
+
+    def _worthwhile(self, table: Contingency, most: Ints) -> Flags:
+        worthwhile = most >= self.selection.min_count
+        if self.pruning and self.pruning.bounds_confidence:
+            worthwhile &= most / table.a >= (self.selection.prune_threshold or 0)
+        if cutoff := self.cutoff:
+            worthwhile &= cutoff.reached(self.measure.ceiling(table), most)
+        return worthwhile
+
+    def _filters(self) -> Iterator:
+        selection, pruning = self.selection, self.pruning
+        if pruning:
+            yield lambda pairs: pruning.judge(pairs, selection.prune_threshold or 0).kept
+        if selection.collapse:
+            yield self.candidates.most_specific
+        if (max_q := selection.max_q) is not None:
+            yield lambda pairs: self.candidates.q_values(_log_p(pairs)) <= max_q
+
+    def _complete(self, records: Records) -> Records:
+        """Add the other columns, and put the rules in the order of their ids."""
+        records = records.take(
+            np.argsort(records["antecedent"].astype(np.int64) << 32 | records["consequent"])
+        )
+        pairs = Pairs(
+            self.task, records["antecedent"], records["consequent"], records["n_ab"].copy()
+        )
+        columns = {name: records[name] for name, _ in KEY_FIELDS}
+        columns["log_p"] = _log_p(pairs)
+        if self.selection.q_values:
+            columns["q_value"] = self.candidates.q_values(columns["log_p"])
+        if self.selection.collapse:
+            columns["stands_for"] = self.candidates.stands_for(pairs)
+        for name in self.selection.extra_measures:
+            columns[name] = significant(MEASURES[name].score(pairs))
+        dtype = [(name, values.dtype) for name, values in columns.items()]
+        return np.asarray(np.rec.fromarrays(list(columns.values()), dtype=dtype))
+
+
+def _log_p(table: Contingency) -> Floats:
+    return log_p_values(int(table.n), table.a, table.b, table.ab)
