@@ -1,0 +1,148 @@
+"""Products of sparse vectors, for the best few partners of each row or for chosen pairs."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.sparse import Floats, Ints
+
+# Short kernel calls let Ctrl-C through.
+ROWS_AT_ONCE = 2_000
+
+
+class Pairs(NamedTuple):
+    """Pairs of a left and a right concept, by number."""
+
+    a: Ints
+    b: Ints
+
+    @staticmethod
+    def union(*parts: "Pairs") -> "Pairs":
+        """Each pair once, sorted."""
+        keys = np.sort(np.concatenate([part.keys() for part in parts]))
+        keys = keys[np.diff(keys, prepend=-1) != 0]
+        return Pairs(keys >> 32, keys & 0xFFFFFFFF)
+
+    def keys(self) -> Ints:
+        return self.a.astype(np.int64) << 32 | self.b
+
+    def flipped(self) -> "Pairs":
+        return Pairs(self.b, self.a)
+
+
+class _Rows(NamedTuple):
+    """A matrix in the one set of types that the kernels are compiled for."""
+
+    indptr: Ints
+    indices: Ints
+    data: Floats
+
+    @staticmethod
+    def of(matrix: csr_array) -> "_Rows":
+        return _Rows(
+            np.asarray(matrix.indptr, np.int64),
+            np.asarray(matrix.indices, np.int32),
+            np.asarray(matrix.data, np.float64),
+        )
+
+
+def nearest(queries: csr_array, targets: csr_array, count: int, budget: int = 2**62) -> Pairs:
+    """For each query, the `count` targets with the largest positive products.
+
+    The search goes through an inverted index. A query reads its rarest features first, and stops
+    after `budget` entries: the common ones cost the most and tell the least.
+    """
+    index = targets.T.tocsr()
+    rare_first = np.argsort(np.diff(index.indptr), kind="stable")
+    rows = _Rows.of(queries[:, rare_first].sorted_indices())
+    postings = _Rows.of(index[rare_first])
+    found = np.full((queries.shape[0], count), -1, np.int64)
+    sums, touched = np.zeros(targets.shape[0]), np.empty(targets.shape[0], np.int64)
+    for start in range(0, len(found), ROWS_AT_ONCE):
+        block = found[start : start + ROWS_AT_ONCE]
+        _search(rows, postings, start, budget, sums, touched, np.empty(count), block)
+    return Pairs(np.nonzero(found >= 0)[0], found[found >= 0])
+
+
+@kernel
+def _search(
+    queries: _Rows,
+    postings: _Rows,
+    start: int,
+    budget: int,
+    sums: Floats,
+    touched: Ints,
+    best: Floats,
+    found: Ints,
+) -> None:
+    for row in range(len(found)):
+        reached = read = 0
+        for entry in range(queries.indptr[start + row], queries.indptr[start + row + 1]):
+            if read > budget:
+                break
+            feature, weight = queries.indices[entry], queries.data[entry]
+            read += postings.indptr[feature + 1] - postings.indptr[feature]
+            for posting in range(postings.indptr[feature], postings.indptr[feature + 1]):
+                target, product = postings.indices[posting], weight * postings.data[posting]
+                if product > 0:
+                    if sums[target] == 0:
+                        touched[reached] = target
+                        reached += 1
+                    sums[target] += product
+        for place in range(len(best)):
+            best[place] = 0
+        for position in range(reached):
+            target, place = touched[position], len(best) - 1
+            if sums[target] > best[place]:
+                while place > 0 and sums[target] > best[place - 1]:
+                    best[place], found[row, place] = best[place - 1], found[row, place - 1]
+                    place -= 1
+                best[place], found[row, place] = sums[target], target
+            sums[target] = 0
+
+
+def products(left: csr_array, right: csr_array, pairs: Pairs) -> Floats:
+    """The product of row `a` of `left` and row `b` of `right`. Sorted pairs are quickest."""
+    out = np.zeros(len(pairs.a))
+    a, b = (np.ascontiguousarray(side, np.int64) for side in pairs)
+    _multiply(_Rows.of(left), _Rows.of(right), a, b, np.zeros(left.shape[1]), out)
+    return out
+
+
+@kernel
+def _multiply(left: _Rows, right: _Rows, a: Ints, b: Ints, dense: Floats, out: Floats) -> None:
+    for pair in range(len(out)):
+        row = a[pair]
+        if pair == 0 or a[pair - 1] != row:
+            for entry in range(left.indptr[row], left.indptr[row + 1]):
+                dense[left.indices[entry]] = left.data[entry]
+        total = 0.0
+        for entry in range(right.indptr[b[pair]], right.indptr[b[pair] + 1]):
+            total += dense[right.indices[entry]] * right.data[entry]
+        out[pair] = total
+        if pair + 1 == len(out) or a[pair + 1] != row:
+            for entry in range(left.indptr[row], left.indptr[row + 1]):
+                dense[left.indices[entry]] = 0
+
+
+def scaled(matrix: csr_array, rows: Floats | float = 1.0, columns: Floats | None = None) -> csr_array:
+    """The matrix with each row, and each column, multiplied by its factor."""
+    data = matrix.data * np.repeat(np.broadcast_to(rows, matrix.shape[0]), np.diff(matrix.indptr))
+    if columns is not None:
+        data *= columns[matrix.indices]
+    # SciPy sorts indices in place, so two matrices must not share them.
+    return csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    lengths = np.sqrt(matrix.power(2).sum(axis=1))
+    return scaled(matrix, 1 / np.where(lengths > 0, lengths, 1))
+
+
+def largest(values: Floats, groups: Ints, size: int) -> Floats:
+    """The largest of the values in each group, and at least 0."""
+    out = np.zeros(size)
+    np.maximum.at(out, groups, values)
+    return out
