@@ -40,8 +40,15 @@ def _measure_names(ctx: click.Context, param: click.Parameter, start: str) -> li
 @click.option(
     "--per-antecedent", type=int, metavar="M", help="Keep the best M rules of each antecedent."
 )
-@click.option("--min-count", type=int, metavar="N", help="The least objects behind a rule.")
-@click.option("--min-objects", type=int, metavar="N", help="The least objects of each concept.")
+@click.option(
+    "--min-count", default=Selection.min_count, metavar="N", help="The least objects behind a rule."
+)
+@click.option(
+    "--min-objects",
+    default=Selection.min_objects,
+    metavar="N",
+    help="The least objects of each concept.",
+)
 @click.option("--max-q", type=float, metavar="Q", help="Keep rules with a q-value up to Q.")
 @click.option("--q-values", is_flag=True, help="Add Benjamini-Hochberg q-values.")
 @list_option("--extra-measure", "extra_measures", metavar="NAMES", help="Add these as columns.")

@@ -61,13 +61,13 @@ class Options:
 
     @classmethod
     def among(cls, arguments: Mapping[str, object], **more: object) -> Self:
-        """Pick our own from a call's arguments. None means the default, unless it has a meaning."""
+        """Pick our own from a call's arguments. Where None has no meaning, it is the default."""
         given = {**arguments, **more}
         own = {
             field.name: given[field.name]
             for field in fields(cls)
             if field.name in given
-            and (given[field.name] is not None or type(None) in get_args(field.type))
+            and (given[field.name] is not None or _is_optional(field.type) or field.type is int)
         }
         return cls(**own)
 
@@ -95,9 +95,11 @@ class Options:
         self.settle(**{name: as_list(getattr(self, name)) for name in names})
 
     def check_whole(self, *names: str, least: int = 1) -> None:
+        optional = {field.name for field in fields(self) if _is_optional(field.type)}
         for name in names:
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, Integral) and int(value) >= least):
+            if (value := getattr(self, name)) is None and name in optional:
+                continue
+            if not (isinstance(value, Integral) and int(value) >= least):
                 raise mistake(name, f"is {value!r}", f"Give a whole number from {least} up.")
 
     def check_fraction(self, *names: str) -> None:
@@ -105,6 +107,10 @@ class Options:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, Real) and 0 <= float(value) <= 1):
                 raise mistake(name, f"is {value!r}", "Give a fraction from 0 to 1, such as 0.05.")
+
+
+def _is_optional(annotation: object) -> bool:
+    return type(None) in get_args(annotation)
 
 
 def is_given(value: object) -> bool:

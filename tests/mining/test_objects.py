@@ -66,7 +66,7 @@ def test_a_concept_may_be_named_by_a_number_or_a_purl(prefix, root):
     "options", [{"top": 2.5}, {"min_count": None}, {"prune_threshold": 30, "prune": "gcc"}]
 )
 def test_numbers_that_cannot_be_meant_are_refused(options):
-    with pytest.raises(OntobridgeError, match=next(iter(options)).replace("_", "-")):
+    with pytest.raises(OntobridgeError, match=next(iter(options))):
         counts(**options)
 
 
@@ -140,7 +140,7 @@ def test_no_shared_object_names_the_columns_that_would_join(shared):
         uniprot,
         genes,
     )
-    with pytest.raises(OntobridgeError, match="--left-object-column") as caught:
+    with pytest.raises(OntobridgeError, match="left_object_column=") as caught:
         ontobridge.mine(*inputs)
     _, left, _, right = caught.value.fix.rstrip(".").split()[-4:]
     assert len(ontobridge.mine(*inputs, left_object_column=left, right_object_column=right)) == 100

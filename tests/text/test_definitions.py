@@ -148,6 +148,7 @@ def test_texts_without_titles_are_refused(method):
 )
 def test_quality_on_wordnet(shared, method, domain, taxonomic, direct):
     from benchmarks.text import hierarchy_scores
+    from tests.formats.checks import read_hierarchy
 
     learned = learn(method, shared / f"data/text/wordnet-{domain}-dictionary.tsv.gz")
     reference = read_hierarchy(shared / f"data/text/wordnet-{domain}-reference.tsv.gz")

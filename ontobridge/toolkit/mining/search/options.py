@@ -18,6 +18,7 @@ class Selection(Options):
     prune_threshold: float | None = None
     min_count: int = 1
     min_objects: int = 1
+    min_confidence: float | None = None
     max_q: float | None = None
     q_values: bool = False
     collapse: bool = False
@@ -30,7 +31,7 @@ class Selection(Options):
         from ontobridge.toolkit.mining.scoring.measures import find_measure
 
         self.check_whole("top", "min_count", "min_objects", "per_antecedent")
-        self.check_fraction("max_q")
+        self.check_fraction("min_confidence", "max_q")
         if not self.sort and self.top is not None:
             cause = f"{option('sort', False)} needs all rules"
             raise OntobridgeError(cause, fix=f"Add {option('top', None)}.")
