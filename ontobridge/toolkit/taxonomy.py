@@ -30,7 +30,11 @@ class Taxonomy:
     # Every synonym that `synonyms` lacks, with its scope: exact, related, broad or narrow.
     other_synonyms: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)
     definitions: Mapping[str, str] = field(default_factory=dict)
+    # Those that `definitions` lacks, since the file gives them through nodes.
+    other_definitions: Mapping[str, str] = field(default_factory=dict)
     wholes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what each is part of
+    prefixes: Mapping[str, str] = field(default_factory=dict)  # prefix -> namespace, as declared
+    title: str = ""  # the ontology's own name
     branch_of: str = ""  # the `fingerprint` of the taxonomy that this one was cut from
     report: LoadReport = field(default_factory=LoadReport)
 

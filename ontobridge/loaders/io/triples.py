@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, cast
 from xml.sax.xmlreader import AttributesNSImpl, Locator
 
-from rdflib import Graph, Literal
+from rdflib import BNode, Graph, Literal
 from rdflib.plugins.parsers.jsonld import to_rdf
 from rdflib.plugins.parsers.rdfxml import RDFXMLHandler
 from rdflib.store import Store
@@ -38,6 +38,7 @@ class Triples(Store):
         self.wanted = cache(wanted)
         self.by_predicate: dict[str, dict[Node, list[Node]]] = defaultdict(dict)
         self.prefixes: dict[str, str] = {}  # by namespace
+        self.namespaces: dict[str, str] = {}  # by prefix
         self.syntax = ""
 
     def add(self, triple: Any, context: Any, quoted: bool = False) -> None:
@@ -47,6 +48,7 @@ class Triples(Store):
 
     def bind(self, prefix: str, namespace: Any, override: bool = True) -> None:
         self.prefixes[str(namespace)] = prefix
+        self.namespaces[prefix or ""] = str(namespace)
 
     def pairs(self, predicate: str) -> list[tuple[Node, Node]]:
         values = self.by_predicate[str(predicate)]
@@ -56,8 +58,21 @@ class Triples(Store):
         return self.by_predicate[str(predicate)].get(subject, [])
 
 
+def is_blank(node: Node) -> bool:
+    return isinstance(node, BNode)
+
+
+def is_literal(node: Node) -> bool:
+    return isinstance(node, Literal)
+
+
+def text_of(node: Node) -> str:
+    """The text of a literal, or an IRI in full."""
+    return cell_text(str(node)).strip()
+
+
 def id_of(node: Node) -> str:
-    text = cell_text(str(node)).strip()
+    text = text_of(node)
     if isinstance(node, Literal) or not text.startswith(_BASE):
         return from_iri(text)
     return text.removeprefix(_BASE).removeprefix("#")
@@ -157,6 +172,8 @@ class _XmlEvents(Locator):
             self.skipping = 0
 
     def _is_note(self, tag: str, depth: int) -> bool:
+        if tag == _AXIOM and self.wanted("http://www.w3.org/2002/07/owl#annotatedSource"):
+            return False
         if depth == 3 and tag.startswith(_NOTES):
             return not self.wanted(tag.replace(" ", ""))
         return depth == 2 and tag == _AXIOM

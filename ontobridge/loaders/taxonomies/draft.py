@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from ontobridge.loaders.options import TaxonomyOptions
 from ontobridge.loaders.tables.sheet import folded
 from ontobridge.toolkit.errors import OntobridgeError
-from ontobridge.toolkit.identifiers import from_iri, split_iri
+from ontobridge.toolkit.identifiers import OBO, from_iri, split_iri
 from ontobridge.toolkit.report import LoadReport, log
 from ontobridge.toolkit.taxonomy import Taxonomy
 from ontobridge.toolkit.vocabulary import RELATIONS
@@ -25,6 +25,9 @@ TOP_CLASSES = frozenset(
         "http://www.w3.org/2000/01/rdf-schema#Resource",
     }
 )
+PART_OF = frozenset({"partof", "ispartof", "undefinedpartof", "oborelpartof", "broaderpartitive"})
+SCOPES = ("exact", "related", "broad", "narrow")
+_SCHEMES = ("http", "https", "ftp", "file", "urn", "owl", "rdfs")
 
 
 def _lists() -> defaultdict[str, list]:
@@ -44,7 +47,12 @@ class Draft:
     replacements: defaultdict[str, list[str]] = field(default_factory=_lists)
     retired: set[str] = field(default_factory=set)
     synonyms: defaultdict[str, list[str]] = field(default_factory=_lists)
+    other_synonyms: defaultdict[str, list[tuple[str, str]]] = field(default_factory=_lists)
     definitions: dict[str, str] = field(default_factory=dict)
+    other_definitions: dict[str, str] = field(default_factory=dict)
+    parts: list[Edge] = field(default_factory=list)  # (part, whole), beside those in `related`
+    prefixes: dict[str, str] = field(default_factory=dict)
+    title: str = ""
 
     def weigh(self, edge: Edge, confidence: float) -> None:
         """An edge that is given several times keeps its highest confidence."""
@@ -78,8 +86,38 @@ class Draft:
             obsolete=frozenset(self.retired - replaced.keys()),
             synonyms={id_: names for id_, names in self.synonyms.items() if id_ in live},
             definitions={id_: text for id_, text in self.definitions.items() if id_ in live},
+            other_synonyms=self._other_synonyms(live),
+            other_definitions={k: text for k, text in self.other_definitions.items() if k in live},
+            wholes=self._wholes(taxonomy, replaced) if options.with_text else {},
+            prefixes=self.prefixes,
+            title=self.title,
             report=report,
         )
+
+    def declare_obo_prefixes(self, ids: Iterable[str]) -> None:
+        """These ids stand for OBO PURLs, unless the file gives their prefix another meaning."""
+        for prefix in sorted({id_.partition(":")[0] for id_ in ids if ":" in id_}):
+            if prefix not in _SCHEMES and from_iri(f"{OBO}{prefix}_1") == f"{prefix}:1":
+                self.prefixes.setdefault(prefix, f"{OBO}{prefix}_")
+
+    def _other_synonyms(self, live: Container[str]) -> dict[str, list[tuple[str, str]]]:
+        found = {}
+        for id_, scoped in self.other_synonyms.items():
+            known = ("", self.labels.get(id_), *self.synonyms.get(id_, ()))
+            if id_ in live and (new := [pair for pair in scoped if pair[0] not in known]):
+                found[id_] = sorted(set(new))
+        return found
+
+    def _wholes(self, taxonomy: Taxonomy, replaced: dict[str, str]) -> dict[str, list[str]]:
+        pairs = list(self.parts)
+        for relation, edges in self.related.items():
+            names = (relation, *self.relation_names.get(relation, ()))
+            pairs += edges * any(not PART_OF.isdisjoint(spellings(name)) for name in names)
+        wholes = defaultdict(list)
+        for part, whole in sorted({(part, replaced.get(whole, whole)) for part, whole in pairs}):
+            if part != whole and part in taxonomy.index and whole in taxonomy.index:
+                wholes[part].append(whole)
+        return dict(wholes)
 
     def _replaced(self, live: dict[str, str]) -> dict[str, str]:
         """Follow chains to their live end. A concept split into several has no replacement."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -9,15 +10,16 @@ import pyarrow as pa
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import TaxonomyOptions
 from ontobridge.loaders.taxonomies import obo_lines
-from ontobridge.loaders.taxonomies.draft import Draft
+from ontobridge.loaders.taxonomies.draft import SCOPES, Draft
 from ontobridge.loaders.taxonomies.obo_lines import TaggedLines, parse_all, parse_id, parse_text
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 _EDGE_TAGS = ("is_a", "relationship", "intersection_of")
 _GRAPH_TAGS = ("id", "name", "alt_id", "is_obsolete", "replaced_by", *_EDGE_TAGS)
-_TEXT_TAGS = ("def", "synonym", "exact_synonym")
+_TEXT_TAGS = ("def", "synonym", *(f"{scope}_synonym" for scope in SCOPES))
 _CONDITION = r'gci_|all_only\s*=\s*"?true|maxCardinality|\bcardinality\s*=\s*"?0\b'
 _QUOTED_VALUE = re.compile(rf"({obo_lines.QUOTED})\s*(\w*)")
+_TITLES = (r"^\s*ontology:[ \t]*(\S+)", r'^\s*property_value:\s*\S*[:/]title\s+"((?:[^"\\]|\\.)*)"')
 
 
 def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
@@ -32,6 +34,11 @@ def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
     for tag in ("date", "data-version"):
         if version := re.search(rf"^\s*{tag}:(.*)", header, re.MULTILINE):
             draft.report.version = parse_text(version[1].strip())
+    draft.prefixes = dict(re.findall(r"^\s*idspace:[ \t]*(\S+)[ \t]+(\S+)", header, re.MULTILINE))
+    draft.declare_obo_prefixes(chain(draft.labels, (parent for _, parent in draft.edges)))
+    for pattern in _TITLES:
+        if title := re.search(pattern, header, re.MULTILINE):
+            draft.title = obo_lines.unescaped(title[1]).strip()
     imports = re.findall(r"^\s*import:\s*(\S+)", header, re.MULTILINE)
     draft.report.leave_out("imports, which are never fetched", len(imports), imports)
     del reader  # Its columns are large.
@@ -102,6 +109,10 @@ class _OboReader:
                         self.draft.definitions[id_] = text
                     elif tag == "exact_synonym" or quoted[2].upper() == "EXACT":
                         self.draft.synonyms[id_].append(text)
+                    else:
+                        scope = quoted[2].lower() if tag == "synonym" else tag.partition("_")[0]
+                        scoped = (text, scope if scope in SCOPES else "related")
+                        self.draft.other_synonyms[id_].append(scoped)
 
 
 def _words(value: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from ontobridge.loaders.io.documents import read_json
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import TaxonomyOptions
-from ontobridge.loaders.taxonomies.draft import Draft, release
+from ontobridge.loaders.taxonomies.draft import SCOPES, Draft, release
 from ontobridge.toolkit.cells import cell_text
 from ontobridge.toolkit.identifiers import OBO, from_iri, split_iri
 from ontobridge.toolkit.taxonomy import Taxonomy
@@ -29,6 +29,10 @@ def _add_graph(draft: Draft, graph: Json, with_text: bool) -> None:
     meta = graph.get("meta") or {}
     version = meta.get("version") or dict(_properties(meta)).get("versionInfo", "")
     draft.report.version = draft.report.version or release(cell_text(version))
+    name = split_iri(cell_text(graph.get("id")))[1].partition(".")[0]
+    draft.title = draft.title or cell_text(dict(_properties(meta)).get("title")) or name
+    iris = [cell_text(node["id"]) for node in graph.get("nodes") or ()]
+    draft.declare_obo_prefixes(from_iri(iri) for iri in iris if "//purl.obolibrary." in iri)
     no_classes = set()
     for node in graph.get("nodes") or ():
         # Older files give no type, and to a subset or a kind of synonym they never do.
@@ -73,6 +77,9 @@ def _add_class(draft: Draft, node: Json, with_text: bool) -> None:
         for synonym in meta.get("synonyms") or ():
             if synonym.get("pred", "").endswith("hasExactSynonym"):
                 draft.synonyms[id_].append(cell_text(synonym["val"]))
+            else:
+                scope = next((s for s in SCOPES if s in synonym.get("pred", "").lower()), "related")
+                draft.other_synonyms[id_].append((cell_text(synonym.get("val")), scope))
 
 
 def _properties(meta: Json) -> list[tuple[str, Any]]:

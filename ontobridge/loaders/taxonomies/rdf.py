@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, BNode, Literal, Namespace, URIRef
+from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SKOS, BNode, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.triples import Triples, id_of, parse
 from ontobridge.loaders.options import TaxonomyOptions
-from ontobridge.loaders.taxonomies.draft import Draft, release, spellings
+from ontobridge.loaders.taxonomies.draft import PART_OF, SCOPES, Draft, release, spellings
 from ontobridge.toolkit.cells import cell_text
 from ontobridge.toolkit.identifiers import OBO, from_iri, is_iri, split_iri
 from ontobridge.toolkit.taxonomy import Taxonomy
@@ -22,28 +22,47 @@ CONCEPT_TYPES = {OWL.Class, RDFS.Class, SKOS.Concept}
 LABELS = (SKOS.prefLabel, XL.prefLabel, RDFS.label)
 SYNONYMS = (IN_OWL.hasExactSynonym, SKOS.altLabel, XL.altLabel)
 DEFINITIONS = (f"{OBO}IAO_0000115", SKOS.definition, RDFS.comment)
+OTHER_SYNONYMS = {
+    **{IN_OWL[f"has{scope.title()}Synonym"]: scope for scope in SCOPES},
+    **dict.fromkeys((*LABELS, *SYNONYMS, f"{OBO}IAO_0000118"), "exact"),
+    **dict.fromkeys((IN_OWL.hasSynonym, SKOS.hiddenLabel, XL.hiddenLabel), "related"),
+}
+OTHER_DEFINITIONS = (*DEFINITIONS, IN_OWL.hasDefinition)
+TEXT = (*OTHER_SYNONYMS, *OTHER_DEFINITIONS, RDF.value)
+TITLES = (DCTERMS.title, DC.title, *LABELS)
 REPLACEMENTS = (f"{OBO}IAO_0100001", DCTERMS.isReplacedBy)
 GRAPH = (
     *(RDF.type, RDF.first, RDF.rest, RDFS.subClassOf, SKOS.broader, SKOS.narrower),
     *(OWL.equivalentClass, OWL.intersectionOf, OWL.onProperty, OWL.someValuesFrom),
     *(OWL.deprecated, OWL.imports, OWL.versionIRI, OWL.versionInfo, XL.literalForm),
-    *(IN_OWL.hasAlternativeId, *LABELS, *REPLACEMENTS),
+    *(IN_OWL.hasAlternativeId, *TITLES, *REPLACEMENTS),
 )
 
 
 def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
-    used = set(map(str, (*GRAPH, *SYNONYMS, *DEFINITIONS) if options.with_text else GRAPH))
+    used = set(map(str, (*GRAPH, *TEXT) if options.with_text else GRAPH))
     relations = {key for name in options.relations for key in spellings(name)}
 
-    def wanted(name: str) -> bool:
+    def makes_edges(name: str) -> bool:
         # Kin of skos:broader, such as broaderTransitive, are reported even if not followed.
-        return name in used or "#broader" in name or not relations.isdisjoint(spellings(name))
+        return "#broader" in name or not relations.isdisjoint(spellings(name))
 
-    triples = parse(file, wanted)
+    def gives_wholes(name: str) -> bool:
+        return options.with_text and not PART_OF.isdisjoint(spellings(name))
+
+    triples = parse(file, lambda name: name in used or makes_edges(name) or gives_wholes(name))
     reader = _RdfReader(triples, Draft(file.report(triples.syntax)), options.language.lower())
     reader.add_header()
-    reader.add_edges([name for name in triples.by_predicate if name not in used])
+    others = [name for name in triples.by_predicate if name not in used]
+    reader.add_edges(list(filter(makes_edges, others)))
     reader.add_concepts()
+    if options.with_text:
+        reader.add_other_text()
+    for name in filter(gives_wholes, others):
+        reader.draft.parts += [(id_of(part), id_of(whole)) for part, whole in triples.pairs(name)]
+    reader.draft.prefixes = {k: v for k, v in triples.namespaces.items() if k not in ("", "xml")}
+    iris = (node for node in reader.concepts if "//purl.obolibrary." in str(node))
+    reader.draft.declare_obo_prefixes(map(id_of, iris))
     taxonomy = reader.draft.finish(options)
     short_names = _short_names(taxonomy.ids, triples.prefixes)
     return replace(taxonomy, replaced={**short_names, **taxonomy.replaced})
@@ -63,6 +82,11 @@ class _RdfReader:
         for ontology in self.ontologies[:1]:
             versions = values(ontology, OWL.versionIRI) + values(ontology, OWL.versionInfo)
             report.version = release(cell_text(str(versions[0]))) if versions else ""
+        schemes = [
+            node for node, kind in self.triples.pairs(RDF.type) if kind == SKOS.ConceptScheme
+        ]
+        for node in self.ontologies[:1] + schemes * (len(schemes) == 1):
+            self.draft.title = self.draft.title or next(iter(self._texts(node, TITLES)), "")
         imports = [id_of(target) for _, target in self.triples.pairs(OWL.imports)]
         report.leave_out("imports, which are never fetched", len(imports), imports)
 
@@ -141,6 +165,23 @@ class _RdfReader:
                 draft.synonyms[id_] = synonyms
             if definitions := self._texts(node, DEFINITIONS):
                 draft.definitions[id_] = definitions[0]
+
+    def add_other_text(self) -> None:
+        draft = self.draft
+        for predicate, scope in OTHER_SYNONYMS.items():
+            for node, value in self.triples.pairs(predicate):
+                if node in self.concepts and (id_ := id_of(node)) in draft.labels:
+                    draft.other_synonyms[id_] += [(text, scope) for text in self._held(value)]
+        for predicate in OTHER_DEFINITIONS:
+            for node, value in self.triples.pairs(predicate):
+                if (id_ := id_of(node)) not in draft.definitions and (texts := self._held(value)):
+                    draft.other_definitions.setdefault(id_, texts[0])
+
+    def _held(self, value: Node) -> list[str]:
+        """A literal's text, or those of a node that stands for one."""
+        if isinstance(value, Literal):
+            return [cell_text(str(value)).strip()]
+        return self._texts(value, (XL.literalForm, RDF.value, RDFS.label))
 
     def _texts(self, node: Node, predicates: Iterable[str], any_language: bool = True) -> list[str]:
         """Best first: by language, then by the order of the predicates, then alphabetically."""
