@@ -9,10 +9,13 @@ import pytest
 from scipy.stats import false_discovery_control, hypergeom
 
 import ontobridge
+from ontobridge.api.counting import count_task
+from ontobridge.api.options import DataOptions
 from ontobridge.toolkit import reach
 from ontobridge.toolkit.mining.counting import counts
 from ontobridge.toolkit.mining.scoring.measures import MEASURES
 from ontobridge.toolkit.mining.search import spill, top_rules
+from ontobridge.toolkit.mining.search.options import Selection
 from tests.mining.naive import case
 
 SEEDS = range(8)
@@ -148,3 +151,31 @@ def test_explain_agrees_with_the_definitions(seed):
             assert found.parent_rule["confidence"] == pytest.approx(found.expected_confidence)
         else:
             assert not task.left.parents[a]
+
+
+def task_of(seed):
+    left, right, a, b = inputs(seed)
+    return count_task(DataOptions(left=left, right=right, a=a, b=b))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_minimum_confidence(seed):
+    naive, task = case(seed), task_of(seed)
+    kept = [rule for rule in naive.ranked("phi") if naive.scores[rule]["confidence"] >= 0.5]
+    for top in (5, None):
+        selection = Selection(measure="phi", min_confidence=0.5, top=top)
+        rules = np.concatenate(list(top_rules.Search(task, selection).batches()))
+        found = [
+            (task.left.ids[a], task.right.ids[b]) for a, b in rules[["antecedent", "consequent"]]
+        ]
+        assert found == kept[:top]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_given_pairs_pass_the_same_filters(seed):
+    task = task_of(seed)
+    every = np.concatenate(list(top_rules.Search(task, Selection(top=None, sort=False)).batches()))
+    filters = {"min_objects": 2, "min_confidence": 0.2, "collapse": True, "q_values": True}
+    search = top_rules.Search(task, Selection(top=None, sort=False, **filters))
+    given = search.of_pairs(every["antecedent"], every["consequent"], every["n_ab"])
+    assert given.tolist() == np.concatenate(list(search.batches())).tolist()

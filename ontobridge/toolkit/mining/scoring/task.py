@@ -23,6 +23,8 @@ class Task:
     dataset: Dataset  # without objects where the database did the counting
     counts: Counts
     threads: int = field(default_factory=default_threads)
+    # By the concepts that were tested, so that later searches need no second pass.
+    q_by_level: dict[bytes, tuple[Floats, Floats]] = field(default_factory=dict, init=False)
 
     @property
     def left(self) -> Taxonomy:

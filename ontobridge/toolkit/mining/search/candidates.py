@@ -47,6 +47,12 @@ class CandidatePairs:
     @cached_property
     def q_by_level(self) -> tuple[Floats, Floats]:
         """Each distinct ln p in rising order, and its Benjamini-Hochberg q-value."""
+        known, tested = self.task.q_by_level, self.on_left.tobytes() + self.on_right.tobytes()
+        if tested not in known:
+            known[tested] = self._test_every_pair()
+        return known[tested]
+
+    def _test_every_pair(self) -> tuple[Floats, Floats]:
         blocks = self.task.counts.blocks(self.by_size)
         levels: list[Floats] = [np.zeros(1)]
         repeats: list[Ints] = [np.zeros(1, np.int64)]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +54,8 @@ class Search:
         self.measure = MEASURES[selection.measure]
         self.pruning = PRUNINGS.get(selection.prune or "")
         self.cutoff: Cutoff | None = None
+        of_pruning = self.pruning and self.pruning.bounds_confidence and selection.prune_threshold
+        self.min_confidence = max(selection.min_confidence or 0, of_pruning or 0)
 
     def batches(self) -> Iterator[Records]:
         """The selected rules with all their columns. There is always a batch, if an empty one."""
@@ -72,6 +73,12 @@ class Search:
                 left, empty = left - len(batch), False
         if empty:
             yield self._complete(np.empty(0, KEY_FIELDS))
+
+    def of_pairs(self, antecedents: Ints, consequents: Ints, n_ab: Ints) -> Records:
+        """Those of the given rules that pass the filters, whatever their rank, with all columns."""
+        self._prepare()
+        pairs = Pairs(self.task, antecedents, consequents, n_ab)
+        return self._complete(self._selected(pairs.take(self.candidates.on_left[antecedents])))
 
     def _prepare(self) -> None:
         """Make the passes over all pairs now, not in whichever thread needs them first."""
@@ -118,13 +125,18 @@ class Search:
         cutoff, selection = self.cutoff, self.selection
         if not len(antecedents := self._able_to_reach_cutoff(antecedents)):
             return np.empty(0, KEY_FIELDS)
-        limited = (
-            cutoff or selection.min_count > 1 or (self.pruning and self.pruning.bounds_confidence)
-        )
+        limited = cutoff or selection.min_count > 1 or self.min_confidence
         grouped = self.task.counts.pairs(antecedents, self._worthwhile if limited else None)
-        pairs = Pairs.of_antecedents(self.task, grouped)
+        records = self._selected(Pairs.of_antecedents(self.task, grouped), cutoff)
+        if selection.per_antecedent and len(records):
+            groups = np.split(records, np.flatnonzero(np.diff(records["antecedent"])) + 1)
+            return np.concatenate([best_of(rules, selection.per_antecedent) for rules in groups])
+        return records
+
+    def _selected(self, pairs: Pairs, cutoff: Cutoff | None = None) -> Records:
+        """The cheap filters go first."""
         pairs = pairs.take(
-            (pairs.ab >= selection.min_count) & self.candidates.on_right[pairs.consequents]
+            self._frequent(pairs, pairs.ab) & self.candidates.on_right[pairs.consequents]
         )
         scores = self.measure.score(pairs)
         if cutoff:
@@ -136,17 +148,17 @@ class Search:
         records = np.empty(len(pairs), KEY_FIELDS)
         records["score"], records["n_ab"] = significant(scores), pairs.ab
         records["antecedent"], records["consequent"] = pairs.antecedents, pairs.consequents
-        if selection.per_antecedent and len(records):
-            by_antecedent = (records[a:b] for a, b in pairwise(pairs.grouped.consequents.indptr))
-            return np.concatenate(
-                [best_of(rules, selection.per_antecedent) for rules in by_antecedent]
-            )
         return records
 
+    def _frequent(self, table: Contingency, n_ab: Ints) -> Flags:
+        """Flag what meets the least count and the least confidence."""
+        frequent = n_ab >= self.selection.min_count
+        if self.min_confidence:
+            frequent &= n_ab / table.a >= self.min_confidence
+        return frequent
+
     def _worthwhile(self, table: Contingency, most: Ints) -> Flags:
-        worthwhile = most >= self.selection.min_count
-        if self.pruning and self.pruning.bounds_confidence:
-            worthwhile &= most / table.a >= (self.selection.prune_threshold or 0)
+        worthwhile = self._frequent(table, most)
         if cutoff := self.cutoff:
             worthwhile &= cutoff.reached(self.measure.ceiling(table), most)
         return worthwhile
