@@ -6,30 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.matching.pairs import Pairs
 from ontobridge.toolkit.sparse import Floats, Ints
 
 # Short kernel calls let Ctrl-C through.
 ROWS_AT_ONCE = 2_000
-
-
-class Pairs(NamedTuple):
-    """Pairs of a left and a right concept, by number."""
-
-    a: Ints
-    b: Ints
-
-    @staticmethod
-    def union(*parts: "Pairs") -> "Pairs":
-        """Each pair once, sorted."""
-        keys = np.sort(np.concatenate([part.keys() for part in parts]))
-        keys = keys[np.diff(keys, prepend=-1) != 0]
-        return Pairs(keys >> 32, keys & 0xFFFFFFFF)
-
-    def keys(self) -> Ints:
-        return self.a.astype(np.int64) << 32 | self.b
-
-    def flipped(self) -> "Pairs":
-        return Pairs(self.b, self.a)
+PAIRS_AT_ONCE = 200_000
+NO_LIMIT = 2**62
 
 
 class _Rows(NamedTuple):
@@ -48,7 +31,7 @@ class _Rows(NamedTuple):
         )
 
 
-def nearest(queries: csr_array, targets: csr_array, count: int, budget: int = 2**62) -> Pairs:
+def nearest(queries: csr_array, targets: csr_array, count: int, budget: int = NO_LIMIT) -> Pairs:
     """For each query, the `count` targets with the largest positive products.
 
     The search goes through an inverted index. A query reads its rarest features first, and stops
@@ -59,7 +42,7 @@ def nearest(queries: csr_array, targets: csr_array, count: int, budget: int = 2*
     rows = _Rows.of(queries[:, rare_first].sorted_indices())
     postings = _Rows.of(index[rare_first])
     found = np.full((queries.shape[0], count), -1, np.int64)
-    sums, touched = np.zeros(targets.shape[0]), np.empty(targets.shape[0], np.int64)
+    sums, touched = np.zeros(targets.shape[0]), np.empty(targets.shape[0] + 1, np.int32)
     for start in range(0, len(found), ROWS_AT_ONCE):
         block = found[start : start + ROWS_AT_ONCE]
         _search(rows, postings, start, budget, sums, touched, np.empty(count), block)
@@ -86,11 +69,9 @@ def _search(
             read += postings.indptr[feature + 1] - postings.indptr[feature]
             for posting in range(postings.indptr[feature], postings.indptr[feature + 1]):
                 target, product = postings.indices[posting], weight * postings.data[posting]
-                if product > 0:
-                    if sums[target] == 0:
-                        touched[reached] = target
-                        reached += 1
-                    sums[target] += product
+                touched[reached] = target
+                reached += (sums[target] == 0) & (product > 0)
+                sums[target] += product
         for place in range(len(best)):
             best[place] = 0
         for position in range(reached):
@@ -105,9 +86,12 @@ def _search(
 
 def products(left: csr_array, right: csr_array, pairs: Pairs) -> Floats:
     """The product of row `a` of `left` and row `b` of `right`. Sorted pairs are quickest."""
-    out = np.zeros(len(pairs.a))
-    a, b = (np.ascontiguousarray(side, np.int64) for side in pairs)
-    _multiply(_Rows.of(left), _Rows.of(right), a, b, np.zeros(left.shape[1]), out)
+    out, dense = np.zeros(len(pairs.a)), np.zeros(left.shape[1])
+    a, b = (np.array(side, np.int64) for side in pairs)
+    rows = _Rows.of(left), _Rows.of(right)
+    for start in range(0, len(out), PAIRS_AT_ONCE):
+        block = slice(start, start + PAIRS_AT_ONCE)
+        _multiply(*rows, a[block], b[block], dense, out[block])
     return out
 
 
@@ -127,7 +111,9 @@ def _multiply(left: _Rows, right: _Rows, a: Ints, b: Ints, dense: Floats, out: F
                 dense[left.indices[entry]] = 0
 
 
-def scaled(matrix: csr_array, rows: Floats | float = 1.0, columns: Floats | None = None) -> csr_array:
+def scaled(
+    matrix: csr_array, rows: Floats | float = 1.0, columns: Floats | None = None
+) -> csr_array:
     """The matrix with each row, and each column, multiplied by its factor."""
     data = matrix.data * np.repeat(np.broadcast_to(rows, matrix.shape[0]), np.diff(matrix.indptr))
     if columns is not None:
@@ -137,12 +123,19 @@ def scaled(matrix: csr_array, rows: Floats | float = 1.0, columns: Floats | None
 
 
 def unit_rows(matrix: csr_array) -> csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return scaled(matrix, 1 / np.where(lengths > 0, lengths, 1))
+    """Rows of length 1, whose products are cosines."""
+    matrix = matrix.tocsr()
+    squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return scaled(matrix, inverse(np.sqrt(squares @ np.ones(matrix.shape[1]))))
 
 
-def largest(values: Floats, groups: Ints, size: int) -> Floats:
-    """The largest of the values in each group, and at least 0."""
-    out = np.zeros(size)
-    np.maximum.at(out, groups, values)
-    return out
+def capped(matrix: csr_array) -> csr_array:
+    """The matrix with no entry above 1."""
+    matrix = scaled(matrix.tocsr())
+    np.minimum(matrix.data, 1, out=matrix.data)
+    return matrix
+
+
+def inverse(values: Floats) -> Floats:
+    """1/x, and 0 for 0."""
+    return np.divide(1, values, out=np.zeros(len(values)), where=values > 0)

@@ -1,0 +1,109 @@
+"""`match`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from ontobridge.api.datasets import read_dataset, wants_annotations
+from ontobridge.api.options import DataOptions, WhichObjects
+from ontobridge.api.reading import AnnotationSources, TaxonomySource
+from ontobridge.api.runs import run_to_save
+from ontobridge.api.sources.protocol import Parts
+from ontobridge.exports.contents import Origin
+from ontobridge.exports.destination import Destination
+from ontobridge.exports.options import OutputOptions
+from ontobridge.loaders.options import Where
+from ontobridge.toolkit.matching.matcher import match_dataset
+from ontobridge.toolkit.matching.options import Cut
+from ontobridge.toolkit.options import Names, PathLike
+from ontobridge.toolkit.report import log
+
+if TYPE_CHECKING:
+    from ontobridge.api.store import Store
+
+
+def match(
+    left: TaxonomySource,
+    right: TaxonomySource,
+    a: AnnotationSources | None = None,
+    b: AnnotationSources | None = None,
+    *,
+    top: int | None = None,
+    all: bool = Cut.all,
+    min_confidence: float | None = None,
+    save: str | None = None,
+    output: PathLike | None = None,
+    predicate: str | None = None,
+    metadata: PathLike | None = None,
+    hide_objects: bool = OutputOptions.hide_objects,
+    store: "Store | None" = None,
+    left_root: Names | None = None,
+    right_root: Names | None = None,
+    left_evidence: Names = DataOptions.left_evidence,
+    right_evidence: Names = DataOptions.right_evidence,
+    left_qualifiers: Names = DataOptions.left_qualifiers,
+    right_qualifiers: Names = DataOptions.right_qualifiers,
+    left_where: Where = DataOptions.left_where,
+    right_where: Where = DataOptions.right_where,
+    left_object_column: str | None = None,
+    right_object_column: str | None = None,
+    left_concept_column: str | None = None,
+    right_concept_column: str | None = None,
+    separator: str | None = None,
+    objects: WhichObjects = DataOptions.objects,
+    background: PathLike | Sequence[str] | None = None,
+    object_map: PathLike | pd.DataFrame | None = None,
+    relations: Names = DataOptions.relations,
+    language: str = DataOptions.language,
+    break_cycles: bool = DataOptions.break_cycles,
+    encoding: str = DataOptions.encoding,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Map the concepts of `left` to those of `right`, by their objects, names and structure.
+
+    Args:
+        left: The taxonomy of the antecedents: a path, a DataFrame or a `Taxonomy`.
+        right: That of the consequents.
+        a: The annotations with `left`, if there are any, as for `mine`.
+        b: Those with `right`.
+        top: Give so many proposed links. By default the cut is where the best F1 is expected.
+        all: Give every candidate.
+        min_confidence: Give the links with at least this confidence.
+        save: With `store`, write the links back as a run of this name.
+        output: Also write them to this file or report.
+
+    The other options are those of `mine`.
+
+    Returns:
+        A row for each link, best first, with its predicate, confidence and evidence. Its `attrs`
+        record the inputs and the options, and count each side's `concepts` and the `unmapped`.
+    """
+    arguments = dict(locals())
+    destination = Destination.among(arguments, "rules")
+    data, cut = DataOptions.among(arguments), Cut.among(arguments)
+    run = run_to_save(arguments, data)
+    parts = Parts(with_annotations=wants_annotations(data), with_text=True)
+    dataset = read_dataset(data, parts, need_shared_objects=False)
+    links = match_dataset(dataset, cut)
+    links.attrs = {**dataset.provenance(cut.recorded()), **links.attrs}
+    _summarise(links)
+    if run is not None and data.store is not None:
+        data.store.save(run, links)
+    if destination:
+        destination.write_rules([links], lambda: Origin(dataset))
+    return links
+
+
+def _summarise(links: pd.DataFrame) -> None:
+    kinds = links.predicate.str.removeprefix("skos:").value_counts()
+    listed = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
+    log.info(
+        "%s %s%s",
+        f"{len(links):,}",
+        "link" if len(links) == 1 else "links",
+        listed and f": {listed}",
+    )
+    unmapped, concepts = links.attrs["unmapped"], links.attrs["concepts"]
+    sides = (f"{unmapped[side]:,} of {concepts[side]:,} {side} concepts" for side in concepts)
+    log.info("unmapped: %s", ", ".join(sides))

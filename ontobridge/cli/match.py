@@ -1,0 +1,32 @@
+"""`ontobridge match`."""
+
+import click
+
+from ontobridge.cli.options import call, rules_output_options
+from ontobridge.cli.output import show_rules
+from ontobridge.cli.task_options import data_options, sides
+
+
+@click.command()
+@sides
+@click.option("--top", type=int, metavar="K", help="Give the best K proposed links.")
+@click.option("--all", is_flag=True, help="Give every candidate, ranked.")
+@click.option("--min-confidence", type=float, metavar="P", help="Give the links from P up.")
+@rules_output_options
+@click.option("--save", metavar="RUN", help="With --db: also write the links back as this run.")
+@data_options
+def match(**given: object) -> None:
+    """Map the concepts of LEFT to those of RIGHT, by objects, names and structure.
+
+    Annotations help, but are not needed. By default the list ends where the best F1 is expected.
+
+    \b
+    Examples:
+      ontobridge match mouse.owl human.owl -o anatomy.sssom.tsv
+      ontobridge match sic.tsv naics.tsv -a firms-sic.tsv -b firms-naics.tsv
+    """
+    from ontobridge.api.matching import match
+
+    links = call(match, given)
+    if given["output"] is None:
+        show_rules(iter([links]))

@@ -1,0 +1,1 @@
+"""A mapping between two taxonomies, from their objects, names and structure together."""

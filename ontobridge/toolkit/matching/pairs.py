@@ -1,0 +1,81 @@
+"""Lists of pairs, and the best value that each concept has among them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+
+from ontobridge.toolkit.sparse import Flags, Floats, Ints
+
+
+class Pairs(NamedTuple):
+    """Each pair is a left number in `a` and a right number in `b`."""
+
+    a: Ints
+    b: Ints
+
+    @staticmethod
+    def of(a: ArrayLike = (), b: ArrayLike = ()) -> "Pairs":
+        return Pairs(np.asarray(a, np.int64), np.asarray(b, np.int64))
+
+    @staticmethod
+    def union(*parts: "Pairs") -> "Pairs":
+        """Each pair once, sorted."""
+        keys = np.sort(np.concatenate([part.keys() for part in (Pairs.of(), *parts)]))
+        keys = keys[np.diff(keys, prepend=-1) != 0]
+        return Pairs(keys >> 32, keys & 0xFFFFFFFF)
+
+    @property
+    def size(self) -> int:
+        return len(self.a)
+
+    def keys(self) -> Ints:
+        return self.a.astype(np.int64) << 32 | self.b
+
+    def flipped(self) -> "Pairs":
+        return Pairs(self.b, self.a)
+
+    def take(self, chosen: Flags | Ints) -> "Pairs":
+        return Pairs(self.a[chosen], self.b[chosen])
+
+    def places(self, others: "Pairs") -> Ints:
+        """Where each of the others stands among these sorted pairs, or -1."""
+        keys, wanted = np.append(self.keys(), -1), others.keys()
+        places = np.searchsorted(keys[:-1], wanted)
+        return np.where(keys[places] == wanted, places, -1)
+
+    def among(self, others: "Pairs") -> Flags:
+        return Pairs.union(others).places(self) >= 0
+
+    def matrix(self, values: Floats, height: int, width: int) -> csr_array:
+        return csr_array((values, (self.a, self.b)), shape=(height, width))
+
+    def mutual_best(self, values: Floats) -> Flags:
+        """The pairs that have the highest value of both their concepts."""
+        return (values >= best_of(values, self.a)) & (values >= best_of(values, self.b))
+
+
+def largest(values: Floats, groups: Ints, size: int = 0) -> Floats:
+    """The largest value of each group, and at least 0."""
+    out = np.zeros(max(size, groups.max(initial=-1) + 1))
+    np.maximum.at(out, groups, np.asarray(values, float))
+    return out
+
+
+def best_of(values: Floats, groups: Ints) -> Floats:
+    """For each value, the largest of its group, and at least 0."""
+    return largest(values, groups)[groups]
+
+
+def rest_of(values: Floats, groups: Ints) -> Floats:
+    """For each value, the sum of the others in its group."""
+    return np.maximum(np.bincount(groups, values)[groups] - values, 0)
+
+
+def ranks_within(values: Floats, groups: Ints) -> Ints:
+    """The place of each value in its group, from 0 for the largest."""
+    order = np.lexsort((-values, groups))
+    ranks = np.empty(len(values), np.int64)
+    ranks[order] = np.arange(len(values)) - np.searchsorted(groups[order], groups[order])
+    return ranks

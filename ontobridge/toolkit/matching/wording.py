@@ -1,0 +1,85 @@
+"""Which words stand for each other, and which can be left out, as the data at hand shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.process import cpdist
+from scipy.sparse import csr_array, eye_array
+
+from ontobridge.toolkit.matching.pairs import Pairs
+from ontobridge.toolkit.matching.products import capped, inverse, nearest, scaled, unit_rows
+from ontobridge.toolkit.sparse import Floats
+
+VARIANTS_SOUGHT = 12
+SEARCH_BUDGET = 3_000
+LEAST_SPELLING = 0.75  # the share of letters in common: "grey" and "gray"
+SHORTEST_STEM, LEAST_STEM = 4, 0.55  # the letters of a common start, and their share
+FEWEST_SWAPS = 2  # One could be an accident.
+LEAST_SWAP_RATE = 0.25
+MOST_FOR_A_SWAP = 0.9  # The same word stays better than its substitute.
+DOUBT = 3  # As if each word had been matched so often, before it counts as dispensable.
+
+
+@dataclass(frozen=True)
+class Wording:
+    likeness: csr_array  # word by word, from 0 to 1
+    weights: Floats
+
+    @staticmethod
+    def by_spelling(vocabulary: Sequence[str], trigrams: csr_array, weights: Floats) -> "Wording":
+        """Words are alike if they share a stem or nearly all their letters. Numbers never are."""
+        letters = unit_rows(scaled(trigrams, np.array([w.isalpha() for w in vocabulary], float)))
+        pairs = nearest(letters, letters, VARIANTS_SOUGHT, SEARCH_BUDGET)
+        first, second = (np.array(vocabulary, object)[side] for side in pairs)
+        lengths = np.array([len(word) for word in vocabulary])
+        spelling = cpdist(first, second, scorer=Indel.normalized_similarity)
+        stem = cpdist(first, second, scorer=Prefix.similarity)
+        stem_share = 2 * stem / (lengths[pairs.a] + lengths[pairs.b])
+        values = np.maximum(
+            spelling * (spelling >= LEAST_SPELLING),
+            stem_share * (stem >= SHORTEST_STEM) * (stem_share >= LEAST_STEM),
+        )
+        size = len(vocabulary)
+        likeness = pairs.take(values > 0).matrix(values[values > 0], size, size)
+        return Wording(likeness.maximum(likeness.T).maximum(eye_array(size)).tocsr(), weights)
+
+    def found_in(self, names: csr_array) -> csr_array:
+        """How well each name supplies each word, itself or through a substitute."""
+        return capped(names @ self.likeness)
+
+    def shares(self, names: csr_array) -> csr_array:
+        """The share of each word in the weight of its name."""
+        return scaled(names, inverse(names @ self.weights), self.weights)
+
+    def taught(self, names: csr_array, links: Pairs, synonyms: Pairs) -> "Wording":
+        """Learn from pairs of rows of `names` that mean the same.
+
+        Words that often take each other's place become alike: "renal" and "kidney". A word that
+        links often leave unmatched loses weight, such as the "activity" of every enzyme.
+        """
+        unmatched = self._left_over(names, links) + self._left_over(names, links.flipped())
+        uses = names[links.a].sum(axis=0) + names[links.b].sum(axis=0)
+        swaps = self._swaps(names, Pairs.union(links, synonyms))
+        weights = self.weights * (1 - unmatched.sum(axis=0) / (uses + DOUBT))
+        return Wording(self.likeness.maximum(swaps).tocsr(), weights)
+
+    def _left_over(self, names: csr_array, pairs: Pairs) -> csr_array:
+        """The words of each first name that the second lacks."""
+        first = names[pairs.a]
+        return (first - first.multiply(names[pairs.b] @ self.likeness > 0)).tocsr()
+
+    def _swaps(self, names: csr_array, pairs: Pairs) -> csr_array:
+        gone, come = self._left_over(names, pairs), self._left_over(names, pairs.flipped())
+        times = (gone.T @ come + come.T @ gone).tocsr()
+        # The more words differ, the less a pair of names says about any two of them.
+        gone, come = unit_rows(gone), unit_rows(come)
+        together = (gone.T @ come + come.T @ gone).multiply(times >= FEWEST_SWAPS).tocoo()
+        chances = gone.sum(axis=0) + come.sum(axis=0)
+        fewer, more = np.sort([chances[together.row], chances[together.col]], axis=0)
+        # A common word may have many rare substitutes, so the rarer word's chances count most.
+        rates = together.data / (fewer**0.75 * more**0.25 + 1)
+        kept = rates > LEAST_SWAP_RATE
+        values = np.minimum(np.sqrt(rates[kept]), MOST_FOR_A_SWAP)
+        return Pairs(together.row, together.col).take(kept).matrix(values, *times.shape)
