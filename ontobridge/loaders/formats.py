@@ -42,7 +42,7 @@ FORMATS = (
     )),
     Format("GPAD", "annotations.gpad", ".gpad .gpa", r"^! ?gpad?-version"),
     Format("GMT", "annotations.gmt", ".gmt"),
-    Format("isa text", "taxonomies.isa_text", "", r"^[ \t]*(?i:isa) ?\("),
+    Format("isa text", "taxonomies.isa_text", "", r"^[ \t]*(?i:isa) ?\(.*,.*\)"),
     Format("SemEval", "taxonomies.taxo", ".taxo"),
 )  # fmt: skip
 

@@ -29,6 +29,7 @@ COLUMNS = {
     "negation": names("negated is_negated not"),
     "label": ["object_label", *SYMBOLS, "disease_name"],
 }
+SOURCES = names("sources reference references db_reference disease_id")
 KEYS = ("object", "concept")
 _LAST_RESORTS = names("code codes type types tag tags label labels")
 _DETAIL = re.compile(
@@ -54,6 +55,12 @@ def detail_positions(sheet: Sheet, keys: dict[str, int]) -> dict[str, int]:
     if keys["object"] != sheet.find(["object", *COLUMNS["object"]]):
         found.pop("label", None)  # A gene's symbol is no label for the disease in the same row.
     return {name: at for name, at in found.items() if at != keys["concept"]}
+
+
+def source_position(sheet: Sheet, keys: dict[str, int]) -> dict[str, int]:
+    """The column of the paper or disease that each row rests on."""
+    found = sheet.find_all({"source": SOURCES})
+    return {name: at for name, at in found.items() if at not in keys.values()}
 
 
 def other_positions(sheet: Sheet, keys: dict[str, int]) -> dict[str, int]:

@@ -40,6 +40,7 @@ def read_associations(
         "concept": options.concept_column or "concept",
         "evidence": "evidence",
         "qualifiers": "qualifier",
+        **({"source": "reference"} if options.with_sources else {}),
         **details,
     }
     positions = {role: chosen(sheet, name) for role, name in columns.items()}

@@ -25,6 +25,7 @@ def merge(parts: Sequence[Annotations]) -> Annotations:
         _labels(parts, objects),
         _SharedKeys([part.other_keys for part in parts]),
         report,
+        _optional(parts, "sources"),
     )
 
 

@@ -15,6 +15,7 @@ from ontobridge.loaders.annotations.columns import (
     detail_positions,
     key_positions,
     other_positions,
+    source_position,
     usual_names,
 )
 from ontobridge.loaders.annotations.concept_lists import split_concepts
@@ -22,6 +23,7 @@ from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.tables.sheet import Sheet, Table
 from ontobridge.loaders.tables.table import open_sheet
 from ontobridge.toolkit.annotations import Annotations, Coded
+from ontobridge.toolkit.cells import LIST_SEPARATOR
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.vocabulary import usual_name
@@ -36,7 +38,8 @@ def read_annotations(source: InputFile | pd.DataFrame, options: AnnotationOption
     ):
         sheet.report.version = version[1]
     keys = key_positions(sheet, options)
-    table = sheet.read(keys | detail_positions(sheet, keys))
+    source_at = source_position(sheet, keys) if options.with_sources else {}
+    table = sheet.read(keys | detail_positions(sheet, keys) | source_at)
     return from_table(table, options.separator, OtherKeys(sheet, other_positions(sheet, keys)))
 
 
@@ -62,8 +65,15 @@ def from_table(
         labels = table.columns["label"].values.take(label_of)
     report.read.update(annotations=len(table), objects=int(objects.used().sum()))
     evidence, qualifiers = (_tags(table.columns.get(name)) for name in ("evidence", "qualifiers"))
-    concepts = table.columns["concept"]
-    return Annotations(objects, concepts, evidence, qualifiers, labels, other_keys, report)
+    concepts, sources = table.columns["concept"], _sources(table.columns.get("source"))
+    return Annotations(objects, concepts, evidence, qualifiers, labels, other_keys, report, sources)
+
+
+def _sources(column: Coded | None) -> Coded | None:
+    if column is None:
+        return None
+    texts = pc.replace_substring(column.values, LIST_SEPARATOR, "|")
+    return Coded.of(pc.if_else(pc.equal(texts, "-"), "", texts)).take(column.codes)
 
 
 def _negated(table: Table) -> np.ndarray:
