@@ -12,8 +12,10 @@ from ontobridge.api.sources.files import FileSource
 from ontobridge.api.sources.protocol import DataSource, Inputs, Parts
 from ontobridge.toolkit import progress
 from ontobridge.toolkit.dataset import Dataset
+from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.filters import SideFilter
 from ontobridge.toolkit.objects import NoSharedObjectError, join, translate
+from ontobridge.toolkit.options import option
 from ontobridge.toolkit.parallel import interruptibly
 from ontobridge.toolkit.report import LoadReport, log, logged
 from ontobridge.toolkit.rules import SIDES
@@ -41,6 +43,12 @@ def wants_annotations(options: DataOptions) -> bool:
     """For a command that can do without. A filter without annotations is then explained."""
     filtered = not set(OBJECT_FILTERS).isdisjoint(options.changed())
     return filtered or source_of(options.store).is_annotated(options)
+
+
+def refuse_counts_without_objects(options: DataOptions, user: str) -> None:
+    if options.counts == "cypher":
+        cause = f"{user} needs the objects, and {option('counts', 'cypher')} fetches none"
+        raise OntobridgeError(cause, fix=f"Use {option('counts', 'engine')}.")
 
 
 def read_dataset(

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ontobridge.api.counting import count_task
+from ontobridge.api.counting import count_dataset
+from ontobridge.api.datasets import read_dataset, refuse_counts_without_objects
 from ontobridge.api.options import DataOptions, WhichObjects, WhoCounts
 from ontobridge.api.reading import AnnotationSources, TaxonomySource
+from ontobridge.api.sources.protocol import Parts
 from ontobridge.loaders.options import Where
-from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.explanation import Explanation, explain_rule
-from ontobridge.toolkit.options import Names, PathLike, option
+from ontobridge.toolkit.options import Names, PathLike
 
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
@@ -50,12 +51,11 @@ def explain(
     scheduler: str | None = None,
     counts: WhoCounts = DataOptions.counts,
 ) -> Explanation:
-    """One rule's 2x2 table, measures, parent rule, pruning verdicts and supporting objects.
+    """One rule's 2x2 table, measures, parent rule, pruning verdicts, objects and exceptions.
 
     The two concepts are ids or labels. The data is given as to `mine`.
     """
     data = DataOptions.among(locals())
-    if data.counts == "cypher":
-        cause = f"explain lists objects, and {option('counts', 'cypher')} fetches none"
-        raise OntobridgeError(cause, fix=f"Use {option('counts', 'engine')}.")
-    return explain_rule(count_task(data), antecedent, consequent)
+    refuse_counts_without_objects(data, "explain")
+    task = count_dataset(read_dataset(data, Parts(with_sources=True)), data)
+    return explain_rule(task, antecedent, consequent)

@@ -7,19 +7,25 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ontobridge.api.counting import count_task
+from ontobridge.api.counting import count_dataset, count_task
+from ontobridge.api.datasets import read_dataset, refuse_counts_without_objects
 from ontobridge.api.options import DataOptions, WhichObjects, WhoCounts
 from ontobridge.api.reading import AnnotationSources, TaxonomySource, read_concepts
 from ontobridge.api.runs import run_to_save
+from ontobridge.api.sources.protocol import Parts
 from ontobridge.exports.contents import Origin
 from ontobridge.exports.destination import Destination
 from ontobridge.exports.options import OutputOptions
 from ontobridge.loaders.options import Where
 from ontobridge.toolkit.cells import as_list
+from ontobridge.toolkit.dataset import Dataset
+from ontobridge.toolkit.mining.findings.holdout import split, summarize, with_held_out_counts
+from ontobridge.toolkit.mining.findings.options import FindingOptions
 from ontobridge.toolkit.mining.frames import rule_frames
 from ontobridge.toolkit.mining.scoring.measures import MEASURES
 from ontobridge.toolkit.mining.scoring.order import Records
 from ontobridge.toolkit.mining.scoring.pruning import PRUNINGS
+from ontobridge.toolkit.mining.scoring.task import Task
 from ontobridge.toolkit.mining.search.options import Selection
 from ontobridge.toolkit.mining.search.spill import Spill
 from ontobridge.toolkit.mining.search.top_rules import Search
@@ -43,6 +49,7 @@ def mine(
     prune_threshold: float | None = None,
     min_count: int = Selection.min_count,
     min_objects: int = Selection.min_objects,
+    min_confidence: float | None = None,
     max_q: float | None = None,
     q_values: bool = Selection.q_values,
     collapse: bool = Selection.collapse,
@@ -50,6 +57,8 @@ def mine(
     antecedents: PathLike | Sequence[str] | None = None,
     consequents: PathLike | Sequence[str] | None = None,
     extra_measures: Names = Selection.extra_measures,
+    group: bool = FindingOptions.group,
+    holdout: float | None = None,
     save: str | None = None,
     output: PathLike | None = None,
     predicate: str | None = None,
@@ -94,6 +103,7 @@ def mine(
         prune_threshold: GRP's factor, or GCC's confidence.
         min_count: The least objects of a rule.
         min_objects: The least objects of each of its concepts.
+        min_confidence: The least share of a rule's antecedent that has its consequent.
         max_q: Keep the rules with a q-value up to this.
         q_values: Add Benjamini-Hochberg q-values.
         collapse: Of nested rules on the very same objects, keep the most specific.
@@ -101,6 +111,8 @@ def mine(
         antecedents: Mine only these left concepts, as a list or a file.
         consequents: Likewise on the right.
         extra_measures: More measures, to add as columns.
+        group: Gather the rules on nearly the same objects into findings, which `top` then counts.
+        holdout: Mine without this share of the objects, and add each rule's counts on them.
         save: With `store`, write the rules back as a run of this name.
         output: Also write them to this file or report.
         predicate: As for `write`.
@@ -153,6 +165,7 @@ def mine_batches(
     prune_threshold: float | None = None,
     min_count: int = Selection.min_count,
     min_objects: int = Selection.min_objects,
+    min_confidence: float | None = None,
     max_q: float | None = None,
     q_values: bool = Selection.q_values,
     collapse: bool = Selection.collapse,
@@ -160,6 +173,8 @@ def mine_batches(
     antecedents: PathLike | Sequence[str] | None = None,
     consequents: PathLike | Sequence[str] | None = None,
     extra_measures: Names = Selection.extra_measures,
+    group: bool = FindingOptions.group,
+    holdout: float | None = None,
     save: str | None = None,
     output: PathLike | None = None,
     predicate: str | None = None,
@@ -221,9 +236,18 @@ class Mining:
             raise mistake("save", "needs the rules' ranks", f"Drop {option('sort', False)}.")
         if self.destination:
             self.destination.check_size(self.selection.top or 0)
-        self.task = count_task(data)
-        self.provenance = self.task.dataset.provenance(self.selection.recorded())
+        self.findings = FindingOptions.among(arguments)
+        if self.findings.group and not self.selection.sort:
+            raise mistake("group", "needs the rules' ranks", f"Drop {option('sort', False)}.")
+        self.task, held = self._count(data)
+        applied = self.selection.recorded() | self.findings.recorded()
+        self.provenance: dict[str, object] = {**self.task.dataset.provenance(applied)}
         self._batches = self._search()
+        if held:
+            self._batches = Spill(with_held_out_counts(self._batches, held))
+            summary = summarize(self._batches, self.task.counts.n_a, held)
+            self.provenance["holdout"] = summary
+            log.info("%s", summary["summary"])
         if run is not None and data.store is not None:
             data.store.save(run, self.kept_frames())
 
@@ -247,7 +271,23 @@ class Mining:
             origin = Origin(self.task.dataset, (self.task.counts.n_a, self.task.counts.n_b))
             self.destination.write_rules(frames, lambda: origin)
 
+    def _count(self, data: DataOptions) -> tuple[Task, Dataset | None]:
+        """The task to mine, and the objects that are held out of it."""
+        in_report = self.destination is not None and self.destination.format.name == "report"
+        parts = Parts(with_sources=in_report)
+        if not (needing_objects := self.findings.changed()):
+            return count_task(data, parts), None
+        refuse_counts_without_objects(data, option(needing_objects[0]))
+        dataset, held = read_dataset(data, parts), None
+        if self.findings.holdout is not None:
+            dataset, held = split(dataset, self.findings.holdout)
+        return count_dataset(dataset, data), held
+
     def _search(self) -> Iterable[Records]:
+        if self.findings.group:
+            from ontobridge.toolkit.mining.findings.groups import find_groups
+
+            return [find_groups(self.task, self.selection)]
         most = self.destination.format.most_rules if self.destination else None
         if not self.destination or most is None or self.selection.top is not None:
             return Search(self.task, self.selection).batches()

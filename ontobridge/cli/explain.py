@@ -1,6 +1,7 @@
 """`ontobridge explain`."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +9,10 @@ import ontobridge
 from ontobridge.cli.options import call, json_option
 from ontobridge.cli.output import draw
 from ontobridge.cli.task_options import counting_options, data_options, sides
+from ontobridge.toolkit.rules import ENDS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @click.command()
@@ -20,7 +25,7 @@ from ontobridge.cli.task_options import counting_options, data_options, sides
     default=20,
     show_default=True,
     metavar="N",
-    help="List this many of the supporting objects. --json has them all.",
+    help="List this many objects, and as many exceptions. --json has them all.",
 )
 @json_option
 @data_options
@@ -43,6 +48,11 @@ def explain(show: int, as_json: bool, **options: object) -> None:
     rule, parent = found.rule, found.parent_rule
     click.secho(_title(rule), bold=True)
     click.echo(f"{_counts(rule)}, p = {rule['p_value']:.3g} (log10 {rule['log10_p_value']:.4g})")
+    for side, distinct, commonest, objects in found.sources.itertuples(index=False):
+        click.echo(
+            f"Sources on the {side}: {distinct:,}. {commonest} alone accounts for {objects:,} of "
+            f"the {rule['n_ab']:,} objects."
+        )
     draw(found.table.reset_index(names=""))
     click.secho(f"Expected confidence: {found.expected_confidence:.4g}", bold=True)
     if parent:
@@ -51,21 +61,27 @@ def explain(show: int, as_json: bool, **options: object) -> None:
         click.echo("the share of objects with the consequent, since the antecedent is a root\n")
     draw(pd.DataFrame(found.measures.items(), columns=["measure", "score"]), title="Measures")
     draw(found.pruning.replace({"kept": {True: "yes", False: "no"}}), title="Pruning")
-    objects = found.objects.head(show)
-    if not objects["label"].astype(bool).any():
-        objects = objects.drop(columns="label")
-    draw(objects, title=f"Objects ({len(objects):,} of {len(found.objects):,})")
+    _draw_objects("Objects", found.objects, show)
+    if len(found.exceptions):
+        _draw_objects("Exceptions, which have a and lack b", found.exceptions, show)
+    else:
+        click.echo("No exceptions: every object with a has b.")
 
 
-def _title(rule: dict[str, Any]) -> str:
+def _draw_objects(title: str, objects: "pd.DataFrame", most: int) -> None:
+    shown = objects.head(most)
+    if not shown["label"].astype(bool).any():
+        shown = shown.drop(columns="label")
+    draw(shown, title=f"{title} ({len(shown):,} of {len(objects):,})")
+
+
+def _title(rule: Mapping[str, object]) -> str:
     from ontobridge.toolkit.taxonomy import named
 
-    return " → ".join(
-        named(rule[side], rule[f"{side}_label"]) for side in ("antecedent", "consequent")
-    )
+    return " → ".join(named(str(rule[end]), str(rule[f"{end}_label"])) for end in ENDS)
 
 
-def _counts(rule: dict[str, Any]) -> str:
+def _counts(rule: Mapping[str, object]) -> str:
     return (
         f"{rule['n_ab']:,} of {rule['n_a']:,} objects with a have b (confidence "
         f"{rule['confidence']:.4g}); {rule['n_b']:,} of all {rule['n']:,} have b"

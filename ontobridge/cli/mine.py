@@ -32,6 +32,12 @@ def _measure_names(ctx: click.Context, param: click.Parameter, start: str) -> li
 @click.option("--unsorted", is_flag=True, help="With --all: stream the rules without ranking.")
 @rules_output_options
 @click.option("--save", metavar="RUN", help="With --db: also write the rules back as this run.")
+@click.option(
+    "--group", is_flag=True, help="Gather rules on nearly the same objects. --top counts findings."
+)
+@click.option(
+    "--holdout", type=float, metavar="SHARE", help="Test the rules on this share of the objects."
+)
 @click.option("--prune", metavar="grp|gcc|aroma", help="Drop redundant rules by this method.")
 @click.option("--prune-threshold", type=float, help="GRP's factor (1.1) or GCC's confidence (0.3).")
 @click.option(
@@ -49,6 +55,7 @@ def _measure_names(ctx: click.Context, param: click.Parameter, start: str) -> li
     metavar="N",
     help="The least objects of each concept.",
 )
+@click.option("--min-confidence", type=float, metavar="P", help="The least confidence of a rule.")
 @click.option("--max-q", type=float, metavar="Q", help="Keep rules with a q-value up to Q.")
 @click.option("--q-values", is_flag=True, help="Add Benjamini-Hochberg q-values.")
 @list_option("--extra-measure", "extra_measures", metavar="NAMES", help="Add these as columns.")

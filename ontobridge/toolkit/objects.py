@@ -23,6 +23,10 @@ class Objects:
     left: Csr
     right: Csr
     named_in: tuple[Annotations, ...] = ()  # where labels can be looked up
+    with_sources: tuple[Annotations | None, ...] = (
+        None,
+        None,
+    )  # each side's rows, if they have any
 
     @staticmethod
     def none() -> "Objects":
@@ -33,8 +37,8 @@ class Objects:
 
     def take(self, rows: Flags | Ints) -> "Objects":
         numbers = np.arange(len(self))[rows]
-        sides = self.left.take(numbers), self.right.take(numbers)
-        return Objects(self.ids.take(numbers), *sides, self.named_in)
+        left, right = self.left.take(numbers), self.right.take(numbers)
+        return replace(self, ids=self.ids.take(numbers), left=left, right=right)
 
     def labels(self, objects: Ints) -> list[str]:
         ids = self.ids.take(objects)
@@ -110,7 +114,8 @@ def join(
         numbers = np.where(flags, np.cumsum(flags) - 1, -1).astype(np.int32)
         ids = everyone.values.filter(flags)
         left, right = _direct(a, numbers[of_a], len(ids)), _direct(b, numbers[of_b], len(ids))
-        return Objects(ids, left, right, labelled)
+        sourced = tuple(side if side.sources else None for side in (a, b))
+        return Objects(ids, left, right, labelled, sourced)
 
     one_sided = (annotated if background is None else annotated & counted) & ~both
     return Join(objects(counted), objects(one_sided), report)

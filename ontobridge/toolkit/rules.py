@@ -13,6 +13,7 @@ ENDS = ("antecedent", "consequent")  # a concept of each side
 LABELS = ("antecedent_label", "consequent_label")
 CONCEPT_COLUMNS = (ENDS[0], LABELS[0], ENDS[1], LABELS[1])
 COUNTS = ("n_ab", "n_a", "n_b", "n")
+HOLDOUT_COUNTS = tuple(f"holdout_{count}" for count in COUNTS)
 P_VALUES = ("p_value", "log10_p_value")
 FIGURES = ("score", *COUNTS, *P_VALUES)
 COLUMNS = ("rank", *CONCEPT_COLUMNS, *FIGURES)  # Options add their own after these.

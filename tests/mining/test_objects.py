@@ -142,7 +142,7 @@ def test_no_shared_object_names_the_columns_that_would_join(shared):
     )
     with pytest.raises(OntobridgeError, match="left_object_column=") as caught:
         ontobridge.mine(*inputs)
-    _, left, _, right = caught.value.fix.rstrip(".").split()[-4:]
+    left, right = caught.value.fix.split("'")[1::2]
     assert len(ontobridge.mine(*inputs, left_object_column=left, right_object_column=right)) == 100
 
 

@@ -1,11 +1,11 @@
 """Everything that is known about one rule."""
 
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.counting.rows import whole_row
 from ontobridge.toolkit.mining.frames import count_columns, p_value_columns
@@ -15,9 +15,10 @@ from ontobridge.toolkit.mining.scoring.pairs import Pairs
 from ontobridge.toolkit.mining.scoring.pruning import PRUNINGS, Pruning
 from ontobridge.toolkit.mining.scoring.tails import log_p_values
 from ontobridge.toolkit.mining.scoring.task import Task
+from ontobridge.toolkit.mining.support import SourceCount, Support
 from ontobridge.toolkit.report import Provenance
-from ontobridge.toolkit.rules import ConceptColumns
-from ontobridge.toolkit.sparse import Flags
+from ontobridge.toolkit.rules import SIDES, ConceptColumns
+from ontobridge.toolkit.sparse import Flags, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 
@@ -25,19 +26,22 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 class Explanation:
     """`rule` and `parent_rule` have the columns of a rule table as keys, and `confidence`."""
 
-    rule: dict[str, Any]
+    rule: dict[str, object]
     table: pd.DataFrame  # the 2x2 table
     measures: dict[str, float]
     expected_confidence: float
-    parent_rule: dict[str, Any] | None  # None for a root, which is expected to have n_b / n
+    parent_rule: dict[str, object] | None  # None for a root, which is expected to have n_b / n
     pruning: pd.DataFrame  # method, kept, reason
     objects: pd.DataFrame  # object, label, and its annotations under each concept
     provenance: Provenance
+    exceptions: pd.DataFrame  # object, label, and its annotations under the antecedent
+    sources: pd.DataFrame  # side, distinct, commonest, objects: for each side that names sources
 
-    def to_dict(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+    def to_dict(self) -> dict[str, object]:
+        values = dict(vars(self))
         values["table"] = self.table.to_dict("index")
-        return values | {name: values[name].to_dict("records") for name in ("pruning", "objects")}
+        tables = ("pruning", "objects", "exceptions", "sources")
+        return values | {name: values[name].to_dict("records") for name in tables}
 
 
 def explain_rule(task: Task, antecedent: str, consequent: str) -> Explanation:
@@ -54,6 +58,8 @@ def explain_rule(task: Task, antecedent: str, consequent: str) -> Explanation:
             f"{pair.a[0]:,} have the first, {pair.b[0]:,} the second, and none both",
             fix="Try a parent of either concept.",
         )
+    support = Support(task.dataset)
+    sources = zip(SIDES, support.sources(a, b), strict=True)
     (both,), (given,) = pair.expected()
     parent = int(pair.parent_rule.concept[0])
     cells = [[pair.ab[0], pair.a_only[0]], [pair.b_only[0], pair.neither[0]]]
@@ -67,7 +73,12 @@ def explain_rule(task: Task, antecedent: str, consequent: str) -> Explanation:
             [_verdict(method, pair) for method in PRUNINGS.values()],
             columns=["method", "kept", "reason"],
         ),
-        objects=_supporters(task, a, b),
+        objects=_listed(task.dataset, support.shared(a, b), (a, b)),
+        exceptions=_listed(task.dataset, support.exceptions(a, b), (a,)),
+        sources=pd.DataFrame(
+            [(side, *count) for side, count in sources if count],
+            columns=["side", *SourceCount._fields],
+        ),
         provenance=task.dataset.provenance(),
     )
 
@@ -82,7 +93,7 @@ def _score(measure: str, pair: Pairs) -> float:
     return float(significant(MEASURES[measure].score(pair))[0])
 
 
-def _described(pair: Pairs) -> dict[str, Any]:
+def _described(pair: Pairs) -> dict[str, object]:
     task, ends = pair.task, (pair.antecedents, pair.consequents)
     columns = {
         **ConceptColumns(task.left, task.right).of(*ends),
@@ -106,24 +117,17 @@ def _verdict(method: Pruning, pair: Pairs) -> tuple[str, bool, str]:
     return method.name, False, reason
 
 
-def _supporters(task: Task, a: int, b: int) -> pd.DataFrame:
-    sides = [(task.dataset.objects.left, task.left, a), (task.dataset.objects.right, task.right, b)]
-    under = [
-        direct.keep_columns(_subtree(taxonomy, concept)) for direct, taxonomy, concept in sides
-    ]
-    objects = np.flatnonzero(under[0].lengths() * under[1].lengths())
-
-    def annotations(side: int) -> list[str]:
-        ids = sides[side][1].ids
-        return ["|".join(ids[concept] for concept in under[side].row(row)) for row in objects]
-
-    columns = {
-        "object": task.dataset.objects.ids.take(objects).to_pylist(),
-        "label": task.dataset.objects.labels(objects),
-        "left_annotations": annotations(0),
-        "right_annotations": annotations(1),
-    }
-    return pd.DataFrame(columns).sort_values("object", ignore_index=True)
+def _listed(dataset: Dataset, rows: Ints, concepts: tuple[int, ...]) -> pd.DataFrame:
+    """Some objects, with their annotations under the antecedent and any consequent."""
+    objects = dataset.objects
+    columns = {"object": objects.ids.take(rows).to_pylist(), "label": objects.labels(rows)}
+    sides = SIDES, (dataset.left, dataset.right), (objects.left, objects.right), concepts
+    for side, taxonomy, direct, concept in zip(*sides, strict=False):
+        under = direct.take(rows).keep_columns(_subtree(taxonomy, concept))
+        columns[f"{side}_annotations"] = [
+            "|".join(taxonomy.ids[one] for one in under.row(row)) for row in range(len(rows))
+        ]
+    return pd.DataFrame(columns, dtype=str).sort_values("object", ignore_index=True)
 
 
 def _subtree(taxonomy: Taxonomy, concept: int) -> Flags:

@@ -1,6 +1,6 @@
 """Rules as users see them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,13 @@ def rule_frames(
             added = {name: records[name] for name in names[names.index("log_p") + 1 :]}
             yield pd.DataFrame({name: columns[name] for name in COLUMNS} | added)
             done += size
+
+
+def with_columns(records: Records, columns: Mapping[str, Ints]) -> Records:
+    """Fields that are added become the last columns of the table."""
+    fields = {name: records[name] for name in records.dtype.names or ()} | dict(columns)
+    dtype = [(name, values.dtype) for name, values in fields.items()]
+    return np.asarray(np.rec.fromarrays(list(fields.values()), dtype=dtype))
 
 
 def count_columns(task: Task, antecedents: Ints, consequents: Ints, n_ab: Ints) -> dict[str, Ints]:

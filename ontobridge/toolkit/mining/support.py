@@ -1,0 +1,134 @@
+"""The objects and the sources behind rules."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ontobridge.toolkit.annotations import Annotations
+from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.dataset import Dataset
+from ontobridge.toolkit.reach import column_sums, reach, transpose
+from ontobridge.toolkit.sparse import Csr, Int, Ints
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+PAIRS_AT_ONCE = 50_000  # Short kernel calls let Ctrl-C through.
+
+
+class SourceCount(NamedTuple):
+    """The papers or diseases on which a rule's objects have one of its concepts."""
+
+    distinct: int
+    commonest: str  # the one that is cited for the most objects
+    objects: int  # how many those are
+
+
+class Support:
+    """Concepts go by their numbers, and objects by their rows in the dataset, sorted."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.of_antecedents = _objects_by_concept(dataset.objects.left, dataset.left)
+        self.of_consequents = _objects_by_concept(dataset.objects.right, dataset.right)
+
+    def shared(self, a: Int, b: Int) -> Ints:
+        return _intersection(self.of_antecedents.row(a), self.of_consequents.row(b))
+
+    def exceptions(self, a: Int, b: Int) -> Ints:
+        """The objects that have the antecedent and lack the consequent."""
+        objects = self.of_antecedents.row(a)
+        return np.delete(objects, objects.searchsorted(self.shared(a, b)))
+
+    def overlaps(self, antecedents: Ints, consequents: Ints) -> Ints:
+        """The n_ab of each pair."""
+        n_ab = np.empty(len(antecedents), np.int64)
+        for start in range(0, len(n_ab), PAIRS_AT_ONCE):
+            part = slice(start, start + PAIRS_AT_ONCE)
+            ends = (np.array(end[part], np.int32) for end in (antecedents, consequents))
+            _overlaps(self.of_antecedents, self.of_consequents, *ends, n_ab[part])
+        return n_ab
+
+    def sources(self, a: Int, b: Int) -> tuple[SourceCount | None, SourceCount | None]:
+        """None for a side whose annotations name no source."""
+        objects = self.shared(a, b)
+        left, right = (
+            citations.count(objects, concept) if citations else None
+            for citations, concept in zip(self._citations, (a, b), strict=True)
+        )
+        return left, right
+
+    @cached_property
+    def _citations(self) -> list["_Citations | None"]:
+        dataset = self.dataset
+        sides = zip(dataset.objects.with_sources, (dataset.left, dataset.right), strict=True)
+        return [_Citations(rows, taxonomy, dataset) if rows else None for rows, taxonomy in sides]
+
+
+class _Citations:
+    """One side's annotations that name a source, by object."""
+
+    def __init__(self, annotations: Annotations, taxonomy: Taxonomy, dataset: Dataset) -> None:
+        assert annotations.sources is not None
+        self._sources, self._concepts = annotations.sources, annotations.concepts.codes
+        self._taxonomy = taxonomy
+        places = pc.index_in(annotations.objects.values, dataset.objects.ids).fill_null(-1)
+        owners = places.to_numpy()[annotations.objects.codes]
+        rows = np.flatnonzero((owners >= 0) & self._sources.where(bool))
+        self._rows = Csr.from_pairs(owners[rows], rows, len(dataset.objects))
+        names = self._sources.values.to_pylist()
+        self._alphabetical = np.argsort(np.argsort(np.array(names, object)))
+
+    def count(self, objects: Ints, concept: Int) -> SourceCount | None:
+        below = np.zeros(len(self._taxonomy), bool)
+        below[self._taxonomy.descendants(np.array([concept])).indices] = True
+        rows = self._rows.take(objects)
+        rows = rows.keep(below[self._concepts[rows.indices]])
+        cited = Csr.from_pairs(rows.row_numbers(), self._sources.codes[rows.indices], len(objects))
+        sources, counts = np.unique(cited.indices, return_counts=True)
+        if not len(sources):
+            return None
+        first = np.lexsort((self._alphabetical[sources], -counts))[0]
+        name = self._sources.values[int(sources[first])].as_py()
+        return SourceCount(len(sources), name, int(counts[first]))
+
+
+def _objects_by_concept(direct: Csr, taxonomy: Taxonomy) -> Csr:
+    inherited = reach(direct, taxonomy.parents)
+    sizes = column_sums(inherited, np.ones(inherited.height, np.int64), len(taxonomy))
+    return transpose(inherited, sizes, np.arange(len(taxonomy)))
+
+
+@kernel
+def next_at_least(values: Ints, start: int, wanted: Int) -> int:
+    """The first place from `start` with that value or a larger one. Near places cost least."""
+    step = 1
+    while start + step <= len(values) and values[start + step - 1] < wanted:
+        start += step
+        step *= 2
+    while step > 1:
+        step >>= 1
+        if start + step <= len(values) and values[start + step - 1] < wanted:
+            start += step
+    return start
+
+
+@kernel
+def _intersection(some: Ints, others: Ints) -> Ints:
+    if len(some) > len(others):
+        some, others = others, some
+    common, size, place = np.empty(len(some), np.int32), 0, 0
+    for value in some:
+        place = next_at_least(others, place, value)
+        if place < len(others) and others[place] == value:
+            common[size] = value
+            size += 1
+    return common[:size].copy()
+
+
+@kernel
+def _overlaps(left: Csr, right: Csr, antecedents: Ints, consequents: Ints, n_ab: Ints) -> None:
+    for pair in range(len(n_ab)):
+        a, b = antecedents[pair], consequents[pair]
+        of_a = left.indices[left.indptr[a] : left.indptr[a + 1]]
+        n_ab[pair] = len(_intersection(of_a, right.indices[right.indptr[b] : right.indptr[b + 1]]))
