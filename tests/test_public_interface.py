@@ -5,7 +5,6 @@ After a deliberate addition, run `python -m tests.test_public_interface`.
 
 import dataclasses
 import inspect
-import typing
 from pathlib import Path
 
 import click
@@ -26,10 +25,7 @@ METHODS = {
 def parameters(name, function):
     yield f"{name}()"
     for place, parameter in enumerate(inspect.signature(function).parameters.values()):
-        if parameter.kind is parameter.VAR_KEYWORD:
-            for options in typing.get_args(parameter.annotation):
-                yield from (f"{name}({key}=)" for key in options.__annotations__)
-            continue
+        assert parameter.kind is not parameter.VAR_KEYWORD, f"{name} hides its options"
         default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
         where = "" if parameter.kind is parameter.KEYWORD_ONLY else f"{place}: "
         yield f"{name}({where}{parameter.name}{default})"

@@ -1,6 +1,7 @@
 """The command line: parse options, call the library, print."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -10,25 +11,19 @@ from typing import Any
 import click
 
 from ontobridge.cli.console import accept_quiet, reporting
+from ontobridge.cli.help import with_grouped_help
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.version import __version__
 
 # Each lives in the module of its name. Those modules import nothing heavy until they run.
-COMMANDS = (
-    "demo",
-    "mine",
-    "explain",
-    "measures",
-    "evaluate",
-    "benchmark",
-    "compare",
-    "relate",
-    "annotate",
-    "learn",
-    "convert",
-    "load",
-    "db",
-)
+JOBS = {
+    "Find what links two ontologies": ("mine", "explain", "measures"),
+    "Score against a gold standard": ("evaluate", "benchmark", "compare"),
+    "Work from text": ("annotate", "learn"),
+    "Look after taxonomies": ("convert", "relate"),
+    "Explore in Neo4j": ("demo", "load", "db"),
+}
+COMMANDS = [name for names in JOBS.values() for name in names]
 
 
 class Commands(click.Group):
@@ -38,13 +33,27 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        return accept_quiet(getattr(import_module(f"ontobridge.cli.{cmd_name}"), cmd_name))
+        command = getattr(import_module(f"ontobridge.cli.{cmd_name}"), cmd_name)
+        return with_grouped_help(accept_quiet(command))
 
-    def main(self, *args: Any, **settings: Any) -> Any:
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for job, names in JOBS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(job):
+                formatter.write_dl(
+                    [
+                        (name.ljust(width), command.get_short_help_str(limit=200))
+                        for name, command in commands.items()
+                        if command
+                    ]
+                )
+
+    def main(self, *args: Any, **settings: Any) -> object:  # type: ignore[override]
         with reporting():
             return super().main(*args, **settings)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -70,6 +79,9 @@ def main() -> None:
 def run() -> None:
     """The program. Being terminated unwinds like Ctrl-C, so no partial file stays behind."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):  # A Windows pipe's code page lacks arrows and labels.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Imports and readers make many objects and few cycles; the usual rate costs a tenth of a run.
     gc.set_threshold(200_000)
     try:
