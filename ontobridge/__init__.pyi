@@ -6,6 +6,7 @@ from .api.demo import demo as demo
 from .api.evaluation import evaluate as evaluate
 from .api.explanation import explain as explain
 from .api.learning import learn as learn
+from .api.matching import match as match
 from .api.mining import measures as measures
 from .api.mining import mine as mine
 from .api.mining import mine_batches as mine_batches

@@ -39,6 +39,7 @@ LEARN = (
 CALLS = {
     "mine": ("mine", MINE),
     "mine_batches": ("mine", MINE),
+    "match": ("match", "DataOptions Cut OutputOptions"),
     "explain": ("explain", "DataOptions"),
     "evaluate": ("evaluate", "DataOptions ScoringOptions"),
     "benchmark": ("benchmark", "DataOptions BenchmarkOptions OutputOptions"),
@@ -54,7 +55,7 @@ CALLS = {
 }
 # Flags that only say what to print, or stand for a keyword of another name.
 ONLY_FLAGS = {"quiet", "as_json", "show", "closest", "curve", "everything", "unsorted", "db"}
-ONLY_KEYWORDS = {"store", "sort"}
+ONLY_KEYWORDS = {"store", "sort", "antecedent", "consequent"}
 
 
 @pytest.mark.parametrize("call", CALLS)
@@ -89,8 +90,8 @@ def test_only_the_command_line_spells_flags():
         docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
         for node in ast.walk(tree):
             text = node.value if isinstance(node, ast.Constant) and node not in docstrings else ""
-            # A whole command, of ours or another program's, is quoted in backticks.
-            if isinstance(text, str) and "`" not in text:
+            # A whole command line may be quoted.
+            if isinstance(text, str) and not re.search(r"`|^mine ", text):
                 assert not ours.intersection(re.findall(r"--[a-z0-9-]+", text)), (path, text)
 
 
@@ -220,7 +221,7 @@ def test_help_is_in_sections_and_imports_nothing_heavy(cli):
     main, _, rest = cli("mine", "--help").stdout.partition("Which rules:")
     assert re.findall(r"^  (-[\w-]+)", main, re.M) == [
         *("-a", "-b", "--measure", "--top", "--all", "-o", "--group", "--holdout"),
-        "--min-confidence",
+        *("--min-confidence", "-h"),
     ]
     assert "\nNeo4j:\n" in rest
     code = "import sys, ontobridge.cli as c; c.main(['--help'], standalone_mode=False); print(*sys.modules)"

@@ -15,7 +15,7 @@ SECTIONS = {
         names relations language break_cycles encoding""",
     "Writing files": "predicate metadata hide_objects",
     "Neo4j": "db save counts neo4j_uri neo4j_username neo4j_password neo4j_database",
-    "Running": "threads scheduler quiet help",
+    "Running": "threads scheduler quiet",
 }
 FEWEST_TO_GROUP = 12
 

@@ -138,7 +138,7 @@ def test_one_disease_is_not_taken_for_three(tmp_path, cli):
     rows = ["A 2 ORPHA:1", "A 3 ORPHA:1", "B 2 ORPHA:1", "C 3 ORPHA:1", "C 3 OMIM:5"]
     rows += ["C 9 OMIM:6", "D 9 OMIM:7"]  # These say nothing of HP:1.
     table = "".join("{}\tHP:{}\t{}\n".format(*row.split()) for row in rows)
-    (tmp_path / "b.tsv").write_text("gene_id\thpo_id\tdisease_id\n" + table)
+    (tmp_path / "b.tsv").write_text("ncbi_gene_id\thpo_id\tdisease_id\n" + table)
     go, hp, a, b = (tmp_path / f"{name}.tsv" for name in ("go", "hp", "a", "b"))
     found = ontobridge.explain(go, hp, a, b, antecedent="GO:2", consequent="HP:1")
     assert found.sources.values.tolist() == [["right", 2, "ORPHA:1", 3]]
