@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ontobridge.api.counting import count_task
-from ontobridge.api.evaluation import link_table
+from ontobridge.api.links import read_links
 from ontobridge.api.options import DataOptions, WhichObjects, WhoCounts
 from ontobridge.api.reading import AnnotationSources, TaxonomySource
 from ontobridge.exports.destination import Destination
@@ -29,6 +29,9 @@ def benchmark(
     truth: Source,
     top: int | None = None,
     against: str | None = None,
+    partial: bool = BenchmarkOptions.partial,
+    truth_predicates: Names = BenchmarkOptions.truth_predicates,
+    truth_justifications: Names = BenchmarkOptions.truth_justifications,
     seed: int = BenchmarkOptions.seed,
     output: PathLike | None = None,
     store: "Store | None" = None,
@@ -58,7 +61,7 @@ def benchmark(
 ) -> Benchmark:
     """Count a task once, rank its rules by every method, and score each ranking against the truth.
 
-    The data is given as to `mine`, and `truth`, `top` and `against` as to `evaluate`.
+    The data is given as to `mine`, and the truth and its options as to `evaluate`.
 
     Args:
         seed: Fixes the random ranking that serves as the floor.
@@ -68,7 +71,7 @@ def benchmark(
     options, data = BenchmarkOptions.among(arguments), DataOptions.among(arguments)
     destination = Destination.among(arguments, "benchmark")
     task = count_task(data)
-    given = link_table(truth, "the truth", task.dataset, data.encoding)
+    given = read_links(truth, task.left, task.right, encoding=data.encoding, name="the truth")
     result = benchmark_methods(task, given, options)
     if destination:
         destination.write([result.to_frame()], result)

@@ -1,24 +1,23 @@
 """`evaluate`."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from ontobridge.api.counting import count_task
 from ontobridge.api.datasets import read_dataset, source_of, wants_annotations
+from ontobridge.api.links import read_links
 from ontobridge.api.options import DataOptions, WhichObjects, WhoCounts
-from ontobridge.api.reading import AnnotationSources, TaxonomySource, read_links
+from ontobridge.api.reading import AnnotationSources, TaxonomySource
 from ontobridge.api.runs import options_of_run
 from ontobridge.api.sources.protocol import Parts
 from ontobridge.loaders.options import Where
 from ontobridge.loaders.tables.table import Source
-from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.evaluation.options import ScoringOptions
 from ontobridge.toolkit.evaluation.rule_evaluation import Evaluation, evaluate_rules
-from ontobridge.toolkit.evaluation.truth import LinkTable, Numbering, cooccur
+from ontobridge.toolkit.evaluation.truth import cooccur
 from ontobridge.toolkit.options import Names, PathLike, is_given, option
 
 if TYPE_CHECKING:
@@ -35,6 +34,9 @@ def evaluate(
     b: AnnotationSources | None = None,
     top: int | None = None,
     against: str | None = None,
+    partial: bool = ScoringOptions.partial,
+    truth_predicates: Names = ScoringOptions.truth_predicates,
+    truth_justifications: Names = ScoringOptions.truth_justifications,
     store: "Store | None" = None,
     left_root: Names | None = None,
     right_root: Names | None = None,
@@ -66,8 +68,8 @@ def evaluate(
 
     Args:
         rules: A path or a DataFrame; with `store`, the name of a saved run. Rules are ranked by
-            their `score`. The order of the rows ranks those without one.
-        truth: A path or a DataFrame with the columns `antecedent` and `consequent`.
+            their `score` or `confidence`. The order of the rows ranks those without one.
+        truth: The true links: a table, SSSOM, an Alignment, SKOS or a file such as ec2go.
         left: The taxonomy of the antecedents. A saved run knows its own.
         right: That of the consequents.
         a: The annotations with `left`, which tell which true links co-occur and could be found.
@@ -75,6 +77,10 @@ def evaluate(
         top: k, by default the number of true links.
         against: Score against the true links that are "co-occurring" (the default with
             annotations), between "known" concepts (the default without), or "all".
+        partial: The truth covers only some left concepts. Ignore the rules of the others, and
+            score against "all" true links by default.
+        truth_predicates: Take only the true links with one of these, such as "skos:exactMatch".
+        truth_justifications: Likewise, such as "semapv:ManualMappingCuration".
     """
     arguments = dict(locals())
     options, name = ScoringOptions.among(arguments), "the rules"
@@ -89,21 +95,12 @@ def evaluate(
         data = DataOptions.among(arguments)
     task = count_task(data) if wants_annotations(data) else None
     dataset = task.dataset if task else read_dataset(data, Parts(with_annotations=False))
-    found = link_table(rules, name, dataset, data.encoding)
-    given = link_table(truth, "the truth", dataset, data.encoding)
+    found = read_links(rules, dataset.left, dataset.right, encoding=data.encoding, name=name)
+    given = read_links(truth, dataset.left, dataset.right, encoding=data.encoding, name="the truth")
     # The database holds a whole taxonomy, in which a branch's concepts lie deeper.
     answers = [
         None if is_given(root) else source_of(store).answers(side)
         for side, root in ((data.left, data.left_root), (data.right, data.right_root))
     ]
-    are_rules = partial(cooccur, task) if task else None
+    are_rules = (lambda links: cooccur(task, links)) if task else None
     return evaluate_rules(dataset, found, given, options, are_rules, answers)
-
-
-def link_table(source: Source, name: str, dataset: Dataset, encoding: str) -> LinkTable:
-    """`name` stands for a DataFrame in messages."""
-    known = Numbering(dataset.left, dataset.right)
-    table = LinkTable(*read_links(source, encoding=encoding, known=known))
-    if isinstance(source, pd.DataFrame):
-        table.report.source = name
-    return table

@@ -137,17 +137,6 @@ def warn_of_unapplied(options: Options, unapplied: Container[str], what: str, re
             log.warning(message, option(name), what, reader)
 
 
-def read_links(
-    source: Source, *, encoding: str = TextOptions.encoding, known: Container[str] = ()
-) -> tuple[pd.DataFrame, LoadReport]:
-    """Rules or true links in file order, as `antecedent`, `consequent` and maybe `score`.
-
-    SSSOM's CURIEs are expanded, but for those that are `known` ids as they stand.
-    """
-    file = opened(source, encoding)
-    return reader(file, "links")(file, known)
-
-
 def read_objects(
     source: Source | Iterable[object], *, encoding: str = TextOptions.encoding
 ) -> tuple[list[str], LoadReport]:

@@ -2,12 +2,12 @@
 
 import sys
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 import ontobridge
-from ontobridge.cli.options import call, combine, json_option
+from ontobridge.cli.options import call, combine, json_option, list_option
 from ontobridge.cli.output import stream
 from ontobridge.cli.scorecard import draw_scores, print_json, say
 from ontobridge.cli.task_options import annotation_options, counting_options, data_options
@@ -30,6 +30,24 @@ scoring_options = combine(
         type=click.Choice(["co-occurring", "known", "all"]),
         help="Which true links count: those that co-occur (the default with annotations), those "
         "between known concepts (the default without), or all.",
+    ),
+    click.option(
+        "--partial",
+        is_flag=True,
+        help="The truth covers only some left concepts: ignore the rules of the others, and score "
+        "against all true links.",
+    ),
+    list_option(
+        "--truth-predicate",
+        "truth_predicates",
+        metavar="CURIE",
+        help="Take only the true links with this predicate: exactMatch.",
+    ),
+    list_option(
+        "--truth-justification",
+        "truth_justifications",
+        metavar="CURIE",
+        help="Take only those with this justification: ManualMappingCuration.",
     ),
     json_option,
 )
@@ -71,12 +89,19 @@ def evaluate(as_json: bool, closest: bool, curve: bool, **arguments: object) -> 
     else:
         for note in _notes(result):
             log.info(note)
+        if (whole := result.own_cut) and not arguments["partial"]:
+            log.info(
+                f"All {whole.found:,} links together have a precision of {percent(whole.precision)}"
+                f", a recall of {percent(whole.recall)} and an F1 of {percent(whole.f1)}."
+            )
         stream(tables.values() or [result.to_frame()])
 
 
 def _notes(result: "Evaluation") -> list[str]:
     notes = [str(result.truth)]
-    if result.truth.never_cooccurring is None:
+    if result.provenance["options"].get("partial"):
+        notes[0] += " Only the rules of left concepts that have a true link count."
+    elif result.truth.never_cooccurring is None:
         notes[0] += " To leave out the links that never co-occur, add the annotations: -a, -b."
     if tie := result.tie:
         notes.append(
@@ -94,6 +119,7 @@ def _draw(result: "Evaluation", *, closest: bool, curve: bool) -> None:
     )
     headings = ["", "rules", "true", "precision", "recall", "F1", "RLP", "RLR", "RLF1", "RLA"]
     settings = {"top k": top, "best possible": result.best_possible}
+    settings |= {"own cut": result.own_cut} if result.own_cut else {}
     draw_scores(title, headings, ([name, *asdict(row).values()] for name, row in settings.items()))
     say("Scores are in percent. RLP, RLR, RLF1 and RLA also give credit for near misses.")
     if any(row.rlp > 1 for row in settings.values()):
@@ -112,7 +138,7 @@ def _draw(result: "Evaluation", *, closest: bool, curve: bool) -> None:
 
 
 def _draw_misses(closest: "pd.DataFrame") -> None:
-    def rule(row: dict[str, Any], prefix: str) -> str:
+    def rule(row: dict[str, str], prefix: str) -> str:
         ends = (prefix + "antecedent", prefix + "consequent")
         return " → ".join(row[f"{end}_label"] or row[end] for end in ends) if row[ends[0]] else ""
 

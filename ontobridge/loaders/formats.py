@@ -32,7 +32,8 @@ FORMATS = (
     Format("OWL/XML", "taxonomies.other_owl", ".owx", rf"{_XML_ROOT}(?:owl:)?Ontology[\s>]"),
     Format("OWL", "taxonomies.other_owl", ".ofn .omn", r"^(?:Prefix|Ontology)[(:] ?(?:\S*:[= ])?<"),
     Format("OBO Graphs", "taxonomies.obographs", "", r'\A\s*\{(?s:.*?)"graphs"\s*:\s*\['),
-    Format("RDF", "taxonomies.rdf annotations.rdf_types", _RDF_EXTENSIONS, (
+    Format("SSSOM", "links.sssom_json", "", r'\A\s*\{(?s:.*?)"mappings"\s*:\s*\['),
+    Format("RDF", "taxonomies.rdf annotations.rdf_types links.rdf", _RDF_EXTENSIONS, (
         r"""\A\s*(?:<\?xml|<!DOCTYPE rdf|<rdf:RDF|[\[{](?s:.*?)"@(?:context|id|graph)")"""
         r"|^\s?(?:@prefix|@base|(?i:prefix) +\w*: *<|<\S+> +<\S+> +\S.*\. *$)"
     )),
@@ -41,6 +42,7 @@ FORMATS = (
         rf"^! ?gaf-version|^{_CELL * 4}GO:\d+\t{_CELL * 3}[FPC]\t"
     )),
     Format("GPAD", "annotations.gpad", ".gpad .gpa", r"^! ?gpad?-version"),
+    Format("external2go", "links.external2go", "", r"^[^!\s][^>\n]*+> GO:.* ; GO:\d+\s*$"),
     Format("GMT", "annotations.gmt", ".gmt"),
     Format("isa text", "taxonomies.isa_text", "", r"^[ \t]*(?i:isa) ?\(.*,.*\)"),
     Format("SemEval", "taxonomies.taxo", ".taxo"),

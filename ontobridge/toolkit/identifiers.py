@@ -4,7 +4,9 @@ import re
 from urllib.parse import quote, unquote
 
 OBO = "http://purl.obolibrary.org/obo/"
-PLAIN = "urn:ontobridge:"  # Carries ids that have no IRI through formats that need one.
+# Carries ids that have no IRI through formats that need one: `urn:ontobridge:NAICS:111`, or with
+# the name of a taxonomy, `urn:ontobridge:codes/0111`. A slash within the id is escaped.
+PLAIN = "urn:ontobridge:"
 
 _PURL = re.compile(
     r"https?://purl\.obolibrary\.org/obo/([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z]+(?=_\d))?)_([\w.-]+)"
@@ -17,10 +19,12 @@ def is_iri(text: str) -> bool:
 
 
 def from_iri(text: str) -> str:
-    """An OBO PURL becomes its CURIE. Any other IRI or id stays as it is."""
+    """An OBO PURL becomes its CURIE, and a URN of ours its id. All else stays as it is."""
     if purl := _PURL.fullmatch(text):
         return f"{purl[1]}:{purl[2]}"
-    return unquote(text.removeprefix(PLAIN)) if text.startswith(PLAIN) else text
+    if text.startswith(PLAIN):
+        return unquote(text.removeprefix(PLAIN).rpartition("/")[2])
+    return text
 
 
 def to_iri(id_: str) -> str:

@@ -12,8 +12,8 @@ import pytest
 
 import ontobridge
 from ontobridge import Taxonomy
-from ontobridge.toolkit.evaluation.truth import LinkTable, Numbering, ranking
-from ontobridge.toolkit.report import LoadReport
+from ontobridge.api.links import read_links
+from ontobridge.toolkit.evaluation.truth import Numbering, ranking
 from tests.evaluation import naive
 from tests.terminal import on_terminal
 
@@ -90,7 +90,7 @@ def test_scores_rank_with_undefined_ones_last_and_repeats_count_once():
 
 def test_ties_go_to_the_larger_count_and_then_the_smaller_ids():
     rows = links(["cy", "bz", "dx", "bx"], score=1.0, n_ab=[1, 1, 2, 1])
-    ranked, _ = ranking(LinkTable(rows, LoadReport()), Numbering(LEFT, RIGHT))
+    ranked, _ = ranking(read_links(rows), Numbering(LEFT, RIGHT))
     assert [LEFT.ids[a] + RIGHT.ids[b] for a, b in zip(*ranked, strict=True)] == [
         "dx",
         "bx",
@@ -154,7 +154,7 @@ def test_fewer_rules_than_k_are_all_scored(cli, folder):
     [
         ("rules.tsv", "", [], "empty"),
         ("rules.tsv", "antecedent\tconsequent\tscore\n", [], "no rules"),
-        ("truth.tsv", "antecedent\tconsequent\nz\td\n", [], "truth.tsv: its columns are swapped"),
+        ("unused", "", ["--truth-predicate", "exact"], "no true link has the predicate skos:exact"),
         ("truth.tsv", "antecedent\tconsequent\nD\tZ\n", [], "none of its true links (D → Z)"),
         ("truth.tsv", "antecedent\tconsequent\nc\tz\n", ANNOTATIONS, "--against known"),
         ("unused", "", ["--against", "co-occurring"], "-a and -b"),

@@ -5,7 +5,6 @@ from ontobridge import read_annotations
 from ontobridge.api.reading import (
     read_concepts,
     read_lexicon,
-    read_links,
     read_mapping,
     read_objects,
 )
@@ -123,29 +122,6 @@ def test_both_sides_in_one_table(saved, header):
     assert pairs(read_annotations(path, concept_column="3")) == [("p1", "11"), ("p2", "12")]
 
 
-@pytest.mark.parametrize("name", ["truth.sssom.tsv", "truth.rdf"])
-def test_truth(samples, name):
-    links, report = read_links(samples / name)
-    assert links.values.tolist() == [["CL:2", "http://example.org/zoo#Bear", 0.9]]
-    assert report.left_out["negated mappings"] == 1
-
-
-def test_a_known_curie_is_not_expanded(samples):
-    links, _ = read_links(samples / "truth.sssom.tsv", known={"zoo:Bear"})
-    assert links["consequent"].tolist() == ["zoo:Bear"]
-
-
-@pytest.mark.parametrize("header", ["", "ec;go\n", "Source;Target\n"])
-def test_links_by_position(saved, header):
-    links, _ = read_links(saved("t.csv", f"{header}EC:1;GO:1\nEC:2;GO:2\n"))
-    assert links.values.tolist() == [["EC:1", "GO:1"], ["EC:2", "GO:2"]]
-
-
-def test_decimal_commas(saved):
-    links, _ = read_links(saved("t.csv", "score;consequent;antecedent\n0,5;b;a\n-inf;c;a\n"))
-    assert links.values.tolist() == [["a", "b", 0.5], ["a", "c", float("-inf")]]
-
-
 @pytest.mark.parametrize("start", ["", "symbol\n", "# my genes\n\n"])
 def test_object_lists(saved, start):
     ids, _ = read_objects(saved("t.txt", f"{start}ATM\nBRCA1\n TP53\nBRCA1\n"))
@@ -164,12 +140,6 @@ def test_a_list_is_neither_empty_nor_one_row(saved):
         read_concepts(saved("t.txt", "concept\n"))
     with refused("one row of several cells"):
         read_concepts(saved("t.txt", "GO:1,GO:2,GO:3\n"))
-
-
-def test_true_links_may_have_a_confidence_in_words(saved):
-    links, report = read_links(saved("t.csv", "left,right,confidence\na,b,high\nc,d,low\n"))
-    assert links.values.tolist() == [["a", "b"], ["c", "d"]]
-    assert report.left_out == {"scores that are words": 2}
 
 
 def test_a_lexicon_may_hold_purls(saved):

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from ontobridge import OntobridgeError, read_annotations, read_taxonomy, write
-from ontobridge.api.reading import read_lexicon, read_links
+from ontobridge.api.links import read_links
+from ontobridge.api.reading import read_lexicon
 from ontobridge.loaders.io.files import LONGEST_LINE
 from tests.formats.checks import read_hierarchy, refused
 

@@ -2,7 +2,7 @@ import obonet
 import pytest
 
 from ontobridge import read_annotations, read_taxonomy
-from ontobridge.api.reading import read_links
+from ontobridge.api.links import read_links
 from tests.formats.checks import graph, pairs, read_hierarchy, refused
 
 
@@ -96,4 +96,4 @@ def test_truth_names_the_ids_of_the_taxonomies(formats):
     assert links["antecedent"].isin(left.ids).sum() == 12
     assert links["consequent"].isin(right.ids).sum() == 12
     mappings, _ = read_links(formats / "zfa.sssom.tsv")
-    assert mappings.values[0].tolist() == ["ZFA:0000003", "CL:0007016"]
+    assert mappings.values[0, :2].tolist() == ["ZFA:0000003", "CL:0007016"]

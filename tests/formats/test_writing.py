@@ -10,7 +10,7 @@ import pytest
 import rdflib
 
 from ontobridge import Taxonomy, convert, read_annotations, read_taxonomy, write
-from ontobridge.api.reading import read_links
+from ontobridge.api.links import read_links
 from ontobridge.exports.destination import Destination
 from ontobridge.exports.tables import xlsx
 from ontobridge.exports.tables.tsv import write_tsv

@@ -1,32 +1,35 @@
 """The Alignment format of the OAEI."""
 
-from collections.abc import Container
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 import pandas as pd
 
 from ontobridge.loaders.io.documents import read_xml
 from ontobridge.loaders.io.files import InputFile
-from ontobridge.toolkit.identifiers import from_iri
-from ontobridge.toolkit.report import LoadReport
-
-# The OAEI marks with `?` the cells that count neither for nor against a result.
-_NO_LINKS = {"%": "negated mappings", "?": "cells of unknown relation"}
+from ontobridge.loaders.links.rows import FileLinks, file_links
+from ontobridge.toolkit.rules import ENDS
+from ontobridge.toolkit.taxonomy import Taxonomy
 
 
-def read_links(file: InputFile, known: Container[str]) -> tuple[pd.DataFrame, LoadReport]:
-    report, rows = file.report("Alignment"), []
-    for cell in read_xml(file).iter("Cell"):
+def read_links(file: InputFile, sides: Sequence[Taxonomy]) -> FileLinks:
+    report, rows, document = file.report("Alignment"), [], read_xml(file)
+    for cell in document.iter("Cell"):
         left, right = _entity(cell, "entity1"), _entity(cell, "entity2")
-        if not left or not right:
-            report.leave_out("cells without two named entities")
-        elif what := _NO_LINKS.get(cell.findtext("relation", "").strip()):
-            report.leave_out(what, 1, [f"{left} → {right}"])
+        if left and right:
+            relation = cell.findtext("relation", "").strip()
+            # The format's `%` rejects a pair whatever its predicate. Ours may name the one meant.
+            modifier = "Not" if relation == "%" else ""
+            predicate = cell.findtext("predicate", "" if modifier else relation).strip()
+            verdict = "unsure" if relation == "?" else "accepted"
+            rows.append((left, right, predicate, modifier, verdict, _score(file, cell)))
         else:
-            rows.append((left, right, _score(file, cell)))
-    links = pd.DataFrame(rows, columns=["antecedent", "consequent", "score"])
-    report.read["links"] = len(links)
-    return links if links["score"].notna().any() else links.drop(columns="score"), report
+            report.leave_out("cells without two named entities")
+    cells = pd.DataFrame(rows, columns=[*ENDS, "predicate", "modifier", "verdict", "score"])
+    declared = (entry.text or "" for entry in document.iter("prefix"))
+    prefixes = {name: iri for name, _, iri in (text.partition(" ") for text in declared) if iri}
+    scored = cells["score"].notna().any()
+    return file_links(cells if scored else cells.drop(columns="score"), report, prefixes)
 
 
 def _entity(cell: Element, tag: str) -> str:
@@ -35,7 +38,7 @@ def _entity(cell: Element, tag: str) -> str:
     if entity is None:
         return ""
     name = entity.get("resource") or (entity[0].get("about", "") if len(entity) else entity.text)
-    return from_iri((name or "").strip())
+    return (name or "").strip()
 
 
 def _score(file: InputFile, cell: Element) -> float:

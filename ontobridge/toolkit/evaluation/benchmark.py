@@ -9,7 +9,8 @@ import pandas as pd
 from ontobridge.toolkit.evaluation.matching import Links, Matches, match
 from ontobridge.toolkit.evaluation.options import BenchmarkOptions
 from ontobridge.toolkit.evaluation.rulesets import Hits, Tie
-from ontobridge.toolkit.evaluation.truth import LinkTable, Numbering, TruthSummary, select_truth
+from ontobridge.toolkit.evaluation.truth import Numbering, TruthSummary, select_truth
+from ontobridge.toolkit.links.table import LinkTable
 from ontobridge.toolkit.mining.scoring.measures import MEASURES
 from ontobridge.toolkit.mining.scoring.pruning import PRUNINGS
 from ontobridge.toolkit.mining.scoring.task import Task
@@ -49,13 +50,17 @@ def benchmark_methods(task: Task, given: LinkTable, options: BenchmarkOptions) -
     numbering = Numbering(task.left, task.right)
     everything = rank_by_every_method(task)
     rules = Links(everything.antecedents, everything.consequents)
-    true, summary = select_truth(given, numbering, options.against, rules.contain)
+    truth = select_truth(given, numbering, options, rules.contain)
+    true, summary, judged = truth.links, truth.summary, truth.judges(rules)
     log.info("%s", given.report)
 
     k, is_true = options.top or true.size, true.contain(rules)
     rankings, prefixes = [], []
     with step("Ranking by every method", len(MEASURES) + len(PRUNINGS)) as advance:
         for name, order, scores in _rankings(everything, options.seed):
+            if not judged.all():
+                kept = judged[order]
+                order, scores = order[kept], None if scores is None else scores[kept]
             hits = Hits.of(is_true[order], true.size)
             rankings.append((name, hits, None if scores is None else hits.tie(k, scores)))
             prefixes += [rules.take(order[:size]) for size in hits.sizes(k)]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import isnan
 from typing import Literal
 
+from ontobridge.toolkit.links.predicates import justification_of, predicate_of
 from ontobridge.toolkit.options import Names, Options, mistake
 
 Matching = Literal["id", "label"]
@@ -13,14 +14,23 @@ Matching = Literal["id", "label"]
 class ScoringOptions(Options):
     top: int | None = None
     against: str | None = None
+    partial: bool = False
+    truth_predicates: Names = ()
+    truth_justifications: Names = ()
 
     def check(self) -> None:
         self.check_whole("top")
+        self.settle_as_lists("truth_predicates", "truth_justifications")
+        self.settle(
+            truth_predicates=list(map(predicate_of, self.truth_predicates)),
+            truth_justifications=list(map(justification_of, self.truth_justifications)),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
 class BenchmarkOptions(ScoringOptions):
     seed: int = 0
+    with_match: bool = False
 
     def check(self) -> None:
         super().check()

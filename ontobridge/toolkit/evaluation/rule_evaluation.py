@@ -7,20 +7,22 @@ from functools import partial
 import pandas as pd
 
 from ontobridge.toolkit.dataset import Dataset
+from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.evaluation.answers import HierarchyAnswers, rescored
 from ontobridge.toolkit.evaluation.matching import Closest, Links, match
 from ontobridge.toolkit.evaluation.options import ScoringOptions
 from ontobridge.toolkit.evaluation.rulesets import Hits, RuleScores, Tie
 from ontobridge.toolkit.evaluation.truth import (
-    LinkTable,
     Numbering,
+    Truth,
     TruthSummary,
     ranking,
     select_truth,
 )
+from ontobridge.toolkit.links.table import LinkTable
 from ontobridge.toolkit.report import Provenance, log
 from ontobridge.toolkit.rules import ENDS
-from ontobridge.toolkit.sparse import Flags
+from ontobridge.toolkit.sparse import Flags, Floats
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 
@@ -36,10 +38,13 @@ class Evaluation:
     curve: pd.DataFrame  # a row for each rank that holds a true rule
     closest: pd.DataFrame  # each true link, and the closest rule in the top k
     provenance: Provenance
+    own_cut: RuleScores | None = None  # all rules; only for a mapping, or with `partial`
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each of the two settings."""
+        """A row for each setting. Only `partial` adds the third."""
         settings = {"top_k": self.top_k, "best_possible": self.best_possible}
+        if self.own_cut and self.provenance["options"].get("partial"):
+            settings["own_cut"] = self.own_cut
         truth = {"true": self.truth.scored, "against": self.truth.against}
         frame = pd.DataFrame(
             {"setting": name, **asdict(row), **truth} for name, row in settings.items()
@@ -53,6 +58,7 @@ class Evaluation:
             "k": self.k,
             **asdict(self.top_k),
             "best_possible": asdict(self.best_possible),
+            **({"own_cut": asdict(self.own_cut)} if self.own_cut else {}),
             "tie": self.tie and asdict(self.tie),
             "truth": asdict(self.truth),
             "provenance": self.provenance,
@@ -69,8 +75,9 @@ def evaluate_rules(
 ) -> Evaluation:
     """`cooccur` needs annotations, and `answers` a database for that side."""
     numbering = Numbering(dataset.left, dataset.right)
-    true, summary = select_truth(given, numbering, options.against, cooccur)
-    ranked, scores = ranking(found, numbering)
+    truth = select_truth(given, numbering, options, cooccur)
+    true, summary = truth.links, truth.summary
+    ranked, scores = judged_ranking(found, numbering, truth)
     for table in (found, given):
         log.info("%s", table.report)
     k = options.top or true.size
@@ -79,7 +86,9 @@ def evaluate_rules(
 
     hits = Hits.of(true.contain(ranked), true.size)
     taxonomies = numbering.taxonomies()
-    prefixes = [ranked.take(slice(size)) for size in hits.sizes(k)]
+    # A mapping, unlike rules, has predicates, and has decided for itself where to stop.
+    whole = options.partial or (found.rows["predicate"] != "").any()
+    prefixes = [ranked.take(slice(size)) for size in (*hits.sizes(k), *[ranked.size] * int(whole))]
     matches = match(*taxonomies, true, prefixes)
     sides = list(zip(answers, (dataset.left, dataset.right), strict=True))
     matches = list(map(partial(rescored, sides, true), prefixes, matches))
@@ -93,7 +102,27 @@ def evaluate_rules(
         curve=hits.curve(),
         closest=_closest(taxonomies, true, prefixes[0], matches[0].of_true),
         provenance=dataset.provenance(chosen, [found.report, given.report]),
+        own_cut=hits.scores(matches[2]) if whole else None,
     )
+
+
+def judged_ranking(
+    found: LinkTable, numbering: Numbering, truth: Truth
+) -> tuple[Links, Floats | None]:
+    """The ranking, without the rules that the truth says nothing of."""
+    ranked, scores = ranking(found, numbering)
+    judged, undecided = truth.judges(ranked), truth.undecided.contain(ranked)
+    found.report.leave_out("rules on a link that is unsure or not scored", undecided.sum())
+    found.report.leave_out(
+        "rules whose left concept has no true link", (~judged & ~undecided).sum()
+    )
+    if not judged.any():
+        raise OntobridgeError(
+            f"the truth judges none of its {ranked.size:,} rules",
+            fix="Check that the two files are about the same left concepts.",
+            source=found.report.source or None,
+        )
+    return ranked.take(judged), None if scores is None else scores[judged]
 
 
 def _closest(

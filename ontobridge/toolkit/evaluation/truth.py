@@ -9,11 +9,12 @@ import pandas as pd
 
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.evaluation.matching import Links
+from ontobridge.toolkit.evaluation.options import ScoringOptions
+from ontobridge.toolkit.links.table import UNSURE, LinkTable
 from ontobridge.toolkit.mining.scoring.order import rank_order, significant
 from ontobridge.toolkit.mining.scoring.pairs import Pairs
 from ontobridge.toolkit.mining.scoring.task import Task
 from ontobridge.toolkit.options import option
-from ontobridge.toolkit.report import LoadReport, log
 from ontobridge.toolkit.rules import ENDS
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
@@ -47,16 +48,18 @@ class TruthSummary:
         )
 
 
-class LinkTable(NamedTuple):
-    """The rows of a truth or rule file, and its report, which takes note of what is left out."""
+class Truth(NamedTuple):
+    links: Links  # in id order
+    summary: TruthSummary
+    undecided: Links  # A rule on one of these counts neither way.
+    partial: bool
 
-    rows: pd.DataFrame
-    report: LoadReport
-
-    def names(self, flagged: Flags) -> list[str]:
-        """A few of the flagged rows, for a message."""
-        few = self.rows.iloc[np.flatnonzero(flagged)[:3]]
-        return [" → ".join(link) for link in zip(few[ENDS[0]], few[ENDS[1]], strict=True)]
+    def judges(self, rules: Links) -> Flags:
+        """Flag the rules that count, for or against."""
+        judged = ~self.undecided.contain(rules)
+        if self.partial:
+            judged &= np.isin(rules.antecedents, self.links.antecedents)
+        return judged
 
 
 class Numbering:
@@ -66,19 +69,17 @@ class Numbering:
         self._known = left, right
         self._unknown: tuple[dict[str, int], ...] = ({}, {})
 
-    def __contains__(self, concept: object) -> bool:
-        return any(concept in taxonomy.index for taxonomy in self._known)
-
     def links(self, table: LinkTable, what: str) -> Links:
         """Number a table's rows, following retired ids. Refuse one that does not fit at all."""
-        links = Links(*(self._numbers(side, table.rows[end]) for side, end in enumerate(ENDS)))
+        links = self.numbers(table)
         if not links.size:
             raise OntobridgeError(
                 f"there are no {what} in it",
                 fix="It needs one row a link, with the columns antecedent and consequent.",
                 source=table.report.source or None,
             )
-        self._check_direction(table, self.known(links), what)
+        if not self.known(links).any():
+            raise self._misfit(table, what)
         retired = np.zeros(links.size, bool)
         for taxonomy, end in zip(self._known, ENDS, strict=True):
             retired |= table.rows[end].isin(taxonomy.replaced.keys()).to_numpy()
@@ -86,6 +87,9 @@ class Numbering:
             f"{what} follow a secondary or replaced id", retired.sum(), table.names(retired)
         )
         return links
+
+    def numbers(self, table: LinkTable) -> Links:
+        return Links(*(self._numbers(side, table.rows[end]) for side, end in enumerate(ENDS)))
 
     def known(self, links: Links) -> Flags:
         left, right = self._known
@@ -104,26 +108,14 @@ class Numbering:
             numbers[place] = unknown.setdefault(ids[place], len(taxonomy) + len(unknown))
         return numbers[codes]
 
-    def _check_direction(self, table: LinkTable, known: Flags, what: str) -> None:
-        left, right = self._known
-        strays = table.rows[~known]
-        swapped = (right.numbers(strays[ENDS[0]]) >= 0) & (left.numbers(strays[ENDS[1]]) >= 0)
-        if known.any():
-            if swapped.any():
-                log.warning(
-                    f"{table.report.source}: {swapped.sum():,} {what} run from the right "
-                    "taxonomy to the left one, so their concepts count as unknown. Swap their ends."
-                )
-            return
-        example = table.names(~known)[0]
-        if swapped.any():
-            cause = f"its columns are swapped: the {what} run from right to left ({example})"
-            fix = "Swap the two columns, or give the taxonomies the other way round."
-        else:
-            cause = f"none of its {what} ({example}) joins a left concept to a right one"
-            samples = " → ".join(taxonomy.ids[0] for taxonomy in self._known)
-            fix = f"Check the taxonomies, and that links are written with ids, like {samples}."
-        raise OntobridgeError(cause, fix=fix, source=table.report.source or None)
+    def _misfit(self, table: LinkTable, what: str) -> OntobridgeError:
+        example = table.names(np.ones(len(table.rows), bool))[0]
+        samples = " → ".join(taxonomy.ids[0] for taxonomy in self._known)
+        return OntobridgeError(
+            f"none of its {what} ({example}) joins a left concept to a right one",
+            fix=f"Check the taxonomies, and that links are written with ids, like {samples}.",
+            source=table.report.source or None,
+        )
 
 
 def _extended(taxonomy: Taxonomy, unknown: dict[str, int]) -> Taxonomy:
@@ -145,7 +137,7 @@ def _first_mentions(links: Links, table: LinkTable, what: str) -> Flags:
 
 def ranking(table: LinkTable, numbering: Numbering) -> tuple[Links, Floats | None]:
     """The distinct rules from best to worst, and their rounded scores if they have any."""
-    scores = None
+    scores, table = None, table.asserted()
     if "score" in table.rows:
         scores = significant(table.rows["score"].to_numpy(float))
         order = _order(table.rows, scores)
@@ -160,7 +152,9 @@ def ranking(table: LinkTable, numbering: Numbering) -> tuple[Links, Floats | Non
 
 
 def _order(rows: pd.DataFrame, scores: Floats) -> Ints:
-    """Break ties as mining does. Without counts, the rows are all that is left of that order."""
+    """Break ties by `rank`, or by counts as mining does, or else by the order of the rows."""
+    if "rank" in rows:
+        return np.lexsort((rows["rank"].to_numpy(), -scores))
     if "n_ab" not in rows:
         return np.argsort(-scores, kind="stable")
     ids = (pd.factorize(rows[end], sort=True)[0] for end in ENDS)
@@ -179,11 +173,14 @@ def cooccur(task: Task, links: Links) -> Flags:
 def select_truth(
     table: LinkTable,
     numbering: Numbering,
-    against: str | None,
+    options: ScoringOptions,
     are_rules: Callable[[Links], Flags] | None,
-) -> tuple[Links, TruthSummary]:
-    """The links to score against, in id order. By default, those that a miner could have found."""
+) -> Truth:
+    """The links to score against. By default, those that a miner could have found."""
+    against = options.against or ("all" if options.partial else None)
     against = _checked(against, annotated=are_rules is not None)
+    unsure = numbering.numbers(table.having(UNSURE))
+    table = _of_wanted_kinds(table.asserted(), options)
     links = numbering.links(table, "true links")
     given = _first_mentions(links, table, "true links")
     known = given & numbering.known(links)
@@ -204,7 +201,25 @@ def select_truth(
     never = int((known & ~findable).sum()) if are_rules else None
     true, unknown = links.take(scored), int((given & ~known).sum())
     summary = TruthSummary(against, true.size, int(given.sum()), unknown, never)
-    return true.take(np.argsort(true.keys())), summary
+    # A true link that is not scored, since it never co-occurs, is no mistake of a matcher's.
+    spared = (unsure.take(~true.contain(unsure)), links.take(known & ~scored))
+    undecided = Links(*map(np.concatenate, zip(*spared, strict=True)))
+    return Truth(true.take(np.argsort(true.keys())), summary, undecided, options.partial)
+
+
+def _of_wanted_kinds(table: LinkTable, options: ScoringOptions) -> LinkTable:
+    for column in ("predicate", "justification"):
+        if wanted := getattr(options, name := f"truth_{column}s"):
+            kept = table.rows[column].isin(wanted).to_numpy()
+            if len(kept) and not kept.any():
+                present = ", ".join(sorted(filter(None, table.rows[column].unique()))[:10])
+                raise OntobridgeError(
+                    f"no true link has the {column} {' or '.join(wanted)}",
+                    fix=f"It has {present or 'none'}. Change {option(name)}, or leave it out.",
+                    source=table.report.source or None,
+                )
+            table = table.leave_out(~kept, f"true links with another {column}")
+    return table
 
 
 def _checked(against: str | None, *, annotated: bool) -> str:

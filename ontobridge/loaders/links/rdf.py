@@ -1,0 +1,52 @@
+"""Links in RDF: SSSOM's annotated axioms, and plain statements such as `skos:exactMatch`."""
+
+from collections.abc import Sequence
+
+from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.io.triples import id_of, is_blank, is_literal, parse
+from ontobridge.loaders.links.rows import FileLinks, from_records
+from ontobridge.loaders.links.table import sheet_links
+from ontobridge.loaders.tables.typed import frame_sheet
+from ontobridge.toolkit.links.predicates import EQUIVALENCES, SKOS_MATCHES, as_iri
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+_SLOTS = {
+    "subject_id": as_iri("owl:annotatedSource"),
+    "predicate_id": as_iri("owl:annotatedProperty"),
+    "object_id": as_iri("owl:annotatedTarget"),
+} | {
+    slot: as_iri(f"sssom:{slot}")
+    for slot in (
+        "predicate_modifier",
+        "mapping_justification",
+        "confidence",
+        "similarity_score",
+        "reviewer_agreement",
+        "other",
+    )
+}
+_MATCHES = [as_iri(name) for name in dict.fromkeys((*SKOS_MATCHES, *EQUIVALENCES))]
+
+
+def read_links(file: InputFile, sides: Sequence[Taxonomy]) -> FileLinks:
+    triples = parse(file, {*_SLOTS.values(), *_MATCHES}.__contains__)
+    axioms = [
+        {slot: id_of(value) for slot, iri in _SLOTS.items() for value in triples.values(axiom, iri)}
+        for axiom, _ in triples.pairs(_SLOTS["subject_id"])
+    ]
+    # An ontology annotates its definitions and its hierarchy in the same way.
+    records = [
+        a for a in axioms if "mapping_justification" in a or a.get("predicate_id") in _MATCHES
+    ]
+    report = file.report("SSSOM" if records else triples.syntax)
+    said = {tuple(record.get(slot) for slot in list(_SLOTS)[:3]) for record in records}
+    for predicate in _MATCHES:
+        for subject, value in triples.pairs(predicate):
+            link = id_of(subject), predicate, id_of(value)
+            if not (is_blank(subject) or is_blank(value) or is_literal(value) or link in said):
+                records.append(dict(zip(_SLOTS, link, strict=False)))
+    if not records:
+        cause = f"this {triples.syntax} file holds no links"
+        fix = "Check the order of the files. A link is a statement such as A skos:exactMatch B."
+        raise file.error(cause, fix)
+    return sheet_links(frame_sheet(from_records(records), report), triples.namespaces, sides)

@@ -1,0 +1,69 @@
+"""The predicates of links, and the symbols that the Alignment format has for them."""
+
+from ontobridge.toolkit.identifiers import from_iri
+
+# The first six are SSSOM's built-in prefixes, which no file may redefine.
+STANDARD_PREFIXES = {
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "semapv": "https://w3id.org/semapv/vocab/",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "sssom": "https://w3id.org/sssom/",
+    "oboInOwl": "http://www.geneontology.org/formats/oboInOwl#",
+}
+SKOS_MATCHES = tuple(
+    f"skos:{kind}Match" for kind in ("related", "close", "exact", "broad", "narrow")
+)
+RELATED, CLOSE, EXACT, BROAD, NARROW = SKOS_MATCHES
+EQUIVALENCES = (EXACT, "owl:equivalentClass", "owl:equivalentProperty", "owl:sameAs")
+DENIALS = ("owl:differentFrom", "owl:disjointWith")
+NO_TERM = "sssom:NoTermFound"
+
+# The first predicate of each symbol is the one that it is read as.
+SYMBOLS = {
+    **dict.fromkeys(EQUIVALENCES, "="),
+    **dict.fromkeys((BROAD, "rdfs:subClassOf"), "<"),
+    **dict.fromkeys((NARROW, "sssom:superClassOf"), ">"),
+    **dict.fromkeys(DENIALS, "%"),
+}
+_OPPOSITES = {
+    BROAD: NARROW,
+    "rdfs:subClassOf": "sssom:superClassOf",
+    "skos:broader": "skos:narrower",
+    "semapv:crossSpeciesBroadMatch": "semapv:crossSpeciesNarrowMatch",
+}
+INVERSES = _OPPOSITES | {second: first for first, second in _OPPOSITES.items()}
+
+_SHORT_NAMES = {
+    **{symbol: predicate for predicate, symbol in reversed(SYMBOLS.items())},
+    **{name.lower(): name for name in (*SKOS_MATCHES, *SYMBOLS)},
+    **{name.partition(":")[2].lower(): name for name in (*SKOS_MATCHES, *SYMBOLS)},
+    **{name.removeprefix("skos:").removesuffix("Match"): name for name in SKOS_MATCHES},
+}
+
+
+def as_curie(term: str) -> str:
+    """A term of a standard vocabulary, or of an OBO ontology, with its usual prefix."""
+    for prefix, namespace in STANDARD_PREFIXES.items():
+        if term.startswith(namespace):
+            return f"{prefix}:{term.removeprefix(namespace)}"
+    return from_iri(term)
+
+
+def predicate_of(text: str) -> str:
+    """One spelling for `skos:exactMatch`, its IRI, `exactMatch`, `exact` and `=`."""
+    curie = as_curie(text.strip())
+    return _SHORT_NAMES.get(curie.lower(), curie)
+
+
+def justification_of(text: str) -> str:
+    """One spelling for `semapv:LexicalMatching`, its IRI and `LexicalMatching`."""
+    curie = as_curie(text.strip())
+    return curie if ":" in curie or not curie else f"semapv:{curie}"
+
+
+def as_iri(curie: str) -> str:
+    """Expand a term of a standard vocabulary. Any other stays as it is."""
+    prefix, _, name = curie.partition(":")
+    return STANDARD_PREFIXES[prefix] + name if prefix in STANDARD_PREFIXES else curie
