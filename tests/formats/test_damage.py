@@ -74,7 +74,7 @@ def entity_bomb():
     [
         ("t.tsv.gz", lambda: gzip.compress(b"x" * 2 * LONGEST_LINE, 1), "longer than the limit"),
         ("t.json", lambda: '{"graphs": ' + "[" * 10**5, "nested too deeply"),
-        ("t.ttl", lambda: "<a> <b> " + "[ <b> " * 10**4, "nested too deeply"),
+        ("t.ttl", lambda: "<a> <b> " + "[ <b> " * 10**4, "Unexpected end"),
         ("t.owl", lambda: '<?xml version="1.0"?>' + "<a>" * 10**4, "nested too deeply"),
         ("t.owl", entity_bomb, "amplification"),
     ],

@@ -6,19 +6,19 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
-from rdflib import OWL, RDF, RDFS, SKOS, BNode
 
 from ontobridge.loaders.annotations.table import from_table
 from ontobridge.loaders.io.files import InputFile
-from ontobridge.loaders.io.triples import id_of, parse
+from ontobridge.loaders.io.triples import id_of, is_blank, parse
+from ontobridge.loaders.io.triples.store import OWL, RDF, RDFS, SKOS
 from ontobridge.loaders.options import AnnotationOptions
 from ontobridge.loaders.tables.sheet import Batch, Sheet, folded
-from ontobridge.loaders.taxonomies.draft import spellings
+from ontobridge.loaders.taxonomies.relations import spellings
 from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.cells import LIST_SEPARATOR
 from ontobridge.toolkit.identifiers import from_iri
 
-_BUILT_IN = tuple(map(str, (OWL, RDF, RDFS, SKOS)))
+_BUILT_IN = (OWL, RDF, RDFS, SKOS)
 _IRI = r'<([^\x00-\x20<>"\\:]*+:[^\x00-\x20<>"\\]*+)>'
 # A whole line of N-Triples with three plain IRIs, a comment, or else the line as it is.
 _LINE = re.compile(rf"{_IRI} {_IRI} {_IRI} ?\.\n|(?:#.*)?\n|(.*)\n")
@@ -30,7 +30,7 @@ class _NotPlainError(Exception):
 
 def read_annotations(file: InputFile, options: AnnotationOptions) -> Annotations:
     """The concept column names the predicate, by its IRI or its local name."""
-    name = options.concept_column or str(RDF.type)
+    name = options.concept_column or f"{RDF}type"
     key = folded(name if "/" in name else name.rpartition(":")[2])
     wanted = cache(lambda predicate: key in spellings(predicate))
     report, columns = file.report("N-Triples"), {"object": 0, "concept": 1}
@@ -42,7 +42,7 @@ def read_annotations(file: InputFile, options: AnnotationOptions) -> Annotations
         pairs = [
             pair for predicate in list(triples.by_predicate) for pair in triples.pairs(predicate)
         ]
-        named = [(id_of(a), id_of(b)) for a, b in pairs if BNode not in (type(a), type(b))]
+        named = [(id_of(a), id_of(b)) for a, b in pairs if not (is_blank(a) or is_blank(b))]
         table = Sheet(["", ""], lambda _: iter([_batch(named)]), report).read(columns)
         report.format = triples.syntax
     built_in = table.columns["concept"].where(lambda iri: iri.startswith(_BUILT_IN))

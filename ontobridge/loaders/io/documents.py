@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -13,7 +14,9 @@ from ontobridge.toolkit.errors import OntobridgeError
 Handler = Callable[..., object]
 
 DEEPEST_NESTING = 200
+LARGEST_JSON = 4 * 10**9  # bytes, once decompressed
 _CHUNK = 2**20
+_UNKNOWN_ENCODING = expat.errors.codes[expat.errors.XML_ERROR_UNKNOWN_ENCODING]
 _CUT_OFF = {
     expat.errors.codes[message]
     for message in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)
@@ -25,6 +28,10 @@ def too_deep(file: InputFile, line: int | None = None) -> OntobridgeError:
 
 
 def read_json(file: InputFile) -> Any:
+    if _is_larger(file, LARGEST_JSON):
+        cause = f"JSON is read whole, and this is larger than the limit of {LARGEST_JSON:,} bytes"
+        fix = "Give an ontology as OBO, Turtle or RDF/XML, and a table as TSV or Parquet."
+        raise file.error(cause, fix)
     with file.text() as stream:
         text = stream.read()
     try:
@@ -35,6 +42,15 @@ def read_json(file: InputFile) -> Any:
         cause = f"this is not valid JSON: {getattr(error, 'msg', error)}"
         fix = "Mend it there, or check that the file is not cut off."
         raise file.error(cause, fix, getattr(error, "lineno", None)) from error
+
+
+def _is_larger(file: InputFile, limit: int) -> bool:
+    """A small compressed file may hold any amount, so its content is counted and not kept."""
+    if file.path.is_file() and file.path.stat().st_size > limit:
+        return True
+    with file.binary() as stream:
+        sizes = accumulate(map(len, iter(lambda: stream.read(_CHUNK), b"")))
+        return any(size > limit for size in sizes)
 
 
 def read_xml(file: InputFile) -> Element:
@@ -74,9 +90,13 @@ class XmlScanner:
             end(tag)
             self.depth -= 1
 
+        self.parser.StartElementHandler, self.parser.EndElementHandler = enter, leave
+        self.parser.CharacterDataHandler = text
+        self.feed()
+
+    def feed(self) -> None:
+        """Pass the whole file to the parser's handlers."""
         parser = self.parser
-        parser.StartElementHandler, parser.EndElementHandler = enter, leave
-        parser.CharacterDataHandler = text
         with self.file.binary() as stream:
             try:
                 parser.Parse(stream.read(_CHUNK).lstrip())  # Pasted XML often starts with a gap.
@@ -86,7 +106,7 @@ class XmlScanner:
             except expat.ExpatError as error:
                 raise self._invalid(error) from error
             except (LookupError, ValueError) as error:
-                if self.depth:
+                if parser.ErrorCode != _UNKNOWN_ENCODING:
                     raise
                 cause = f"its declared encoding cannot be read ({error})"
                 raise self.file.error(cause, "Save it as UTF-8.", 1) from error

@@ -8,8 +8,15 @@ from itertools import chain
 
 from ontobridge.loaders.options import TaxonomyOptions
 from ontobridge.loaders.tables.sheet import folded
+from ontobridge.loaders.taxonomies.relations import (
+    IS_A,
+    PART_OF,
+    all_spellings,
+    points_down,
+    spellings,
+)
 from ontobridge.toolkit.errors import OntobridgeError
-from ontobridge.toolkit.identifiers import OBO, from_iri, split_iri
+from ontobridge.toolkit.identifiers import OBO, from_iri
 from ontobridge.toolkit.report import LoadReport, log
 from ontobridge.toolkit.taxonomy import Taxonomy
 from ontobridge.toolkit.vocabulary import RELATIONS
@@ -25,7 +32,6 @@ TOP_CLASSES = frozenset(
         "http://www.w3.org/2000/01/rdf-schema#Resource",
     }
 )
-PART_OF = frozenset({"partof", "ispartof", "undefinedpartof", "oborelpartof", "broaderpartitive"})
 SCOPES = ("exact", "related", "broad", "narrow")
 _SCHEMES = ("http", "https", "ftp", "file", "urn", "owl", "rdfs")
 
@@ -43,6 +49,7 @@ class Draft:
     genera: list[Edge] = field(default_factory=list)  # named classes of intersections
     related: defaultdict[str, list[Edge]] = field(default_factory=_lists)  # by relation
     relation_names: defaultdict[str, list[str]] = field(default_factory=_lists)
+    downward: set[str] = field(default_factory=set)  # relations, beside those whose name says so
     secondary: dict[str, str] = field(default_factory=dict)
     replacements: defaultdict[str, list[str]] = field(default_factory=_lists)
     retired: set[str] = field(default_factory=set)
@@ -112,7 +119,8 @@ class Draft:
         pairs = list(self.parts)
         for relation, edges in self.related.items():
             names = (relation, *self.relation_names.get(relation, ()))
-            pairs += edges * any(not PART_OF.isdisjoint(spellings(name)) for name in names)
+            if all_spellings(names) & PART_OF:
+                pairs += edges
         wholes = defaultdict(list)
         for part, whole in sorted({(part, replaced.get(whole, whole)) for part, whole in pairs}):
             if part != whole and part in taxonomy.index and whole in taxonomy.index:
@@ -149,15 +157,16 @@ class Draft:
     def _followed(self, relations: Collection[str]) -> list[Edge]:
         """The edges of the wanted relations, each named by its id, its IRI or its label."""
         wanted = {key: name for name in relations for key in spellings(name)}
-        unmatched = {name for name in relations if folded(name) not in ("isa", "subclassof")}
+        unmatched = {name for name in relations if folded(name) not in IS_A}
         edges: list[Edge] = []
         others: Counter[str] = Counter()
         for relation, pairs in self.related.items():
             names = [*self.relation_names.get(relation, ()), relation]
-            if matched := {wanted[key] for n in names for key in spellings(n) if key in wanted}:
-                edges += pairs
+            if matched := {wanted[key] for key in all_spellings(names) if key in wanted}:
+                is_downward = relation in self.downward or points_down(names)
+                edges += [(child, parent) for parent, child in pairs] if is_downward else pairs
                 unmatched -= matched
-            else:
+            elif pairs:
                 others[RELATIONS.get(relation, names[0]).replace(" ", "_")] += len(pairs)
         commonest = [name for name, _ in others.most_common(10)]
         self.report.leave_out("edges of other relations", others.total(), commonest)
@@ -165,13 +174,6 @@ class Draft:
             has = f" It has: {', '.join(commonest)}." if commonest else ""
             log.warning("%s has no %s edges to follow.%s", self.report.source, name, has)
         return edges
-
-
-def spellings(relation: str) -> set[str]:
-    """The folded names by which a user may ask for a relation."""
-    id_ = from_iri(relation)
-    names = [id_, RELATIONS.get(id_, id_), split_iri(id_)[1] if "/" in id_ else id_]
-    return set(map(folded, names))
 
 
 def release(version: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from ontobridge.loaders.io.documents import read_json
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import TaxonomyOptions
+from ontobridge.loaders.taxonomies.aliases import with_aliases
 from ontobridge.loaders.taxonomies.draft import SCOPES, Draft, release
 from ontobridge.toolkit.cells import cell_text
 from ontobridge.toolkit.identifiers import OBO, from_iri, split_iri
@@ -22,7 +23,7 @@ def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
         cause = f"{error} is missing" if isinstance(error, KeyError) else "a value has a wrong type"
         fix = "Each graph has nodes with an id, and edges with sub, pred and obj."
         raise file.error(f"this is not valid OBO Graphs: {cause}", fix) from error
-    return draft.finish(options)
+    return with_aliases(draft.finish(options))
 
 
 def _add_graph(draft: Draft, graph: Json, with_text: bool) -> None:
@@ -41,7 +42,7 @@ def _add_graph(draft: Draft, graph: Json, with_text: bool) -> None:
             _add_class(draft, node, with_text)
         else:
             no_classes.add(id_ := _id(node["id"]))
-            draft.relation_names[id_] += [cell_text(node["lbl"])] if node.get("lbl") else []
+            draft.relation_names[id_] += _relation_names(node)
     for edge in graph.get("edges") or ():
         pair, relation = (_id(edge.get("sub") or edge["subj"]), _id(edge["obj"])), _id(edge["pred"])
         if not no_classes.isdisjoint(pair) or relation in ("subPropertyOf", "inverseOf", "type"):
@@ -55,6 +56,12 @@ def _add_graph(draft: Draft, graph: Json, with_text: bool) -> None:
     for axiom in graph.get("logicalDefinitionAxioms") or ():
         defined = _id(axiom["definedClassId"])
         draft.genera += [(defined, _id(genus)) for genus in axiom.get("genusIds") or () if genus]
+
+
+def _relation_names(node: Json) -> list[str]:
+    """Its label, and its id in the OBO file."""
+    shorthand = dict(_properties(node.get("meta") or {})).get("shorthand")
+    return [cell_text(name) for name in (node.get("lbl"), shorthand) if name]
 
 
 def _is_obo_tag(iri: str) -> bool:
@@ -82,11 +89,11 @@ def _add_class(draft: Draft, node: Json, with_text: bool) -> None:
                 draft.other_synonyms[id_].append((cell_text(synonym.get("val")), scope))
 
 
-def _properties(meta: Json) -> list[tuple[str, Any]]:
+def _properties(meta: Json) -> list[tuple[str, object]]:
     """By local name."""
     values = meta.get("basicPropertyValues") or ()
     return [(split_iri(value.get("pred", ""))[1], value.get("val")) for value in values]
 
 
-def _id(value: Any) -> str:
+def _id(value: object) -> str:
     return from_iri(cell_text(value).strip())

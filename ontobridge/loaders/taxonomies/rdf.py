@@ -1,216 +1,212 @@
 """Taxonomies in OWL, RDFS and SKOS."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-
-from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SKOS, BNode, Literal, Namespace, URIRef
-from rdflib.term import Node
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from ontobridge.loaders.io.files import InputFile
-from ontobridge.loaders.io.triples import Triples, id_of, parse
+from ontobridge.loaders.io.triples import parse
+from ontobridge.loaders.io.triples.store import (
+    IN_OWL,
+    OWL,
+    RDF,
+    RDFS,
+    SKOS,
+    Node,
+    Triples,
+    Wanted,
+    id_of,
+    is_blank,
+    is_named,
+    text_of,
+)
 from ontobridge.loaders.options import TaxonomyOptions
-from ontobridge.loaders.taxonomies.draft import PART_OF, SCOPES, Draft, release, spellings
-from ontobridge.toolkit.cells import cell_text
-from ontobridge.toolkit.identifiers import OBO, from_iri, is_iri, split_iri
+from ontobridge.loaders.taxonomies.aliases import with_aliases
+from ontobridge.loaders.taxonomies.draft import Draft, release
+from ontobridge.loaders.taxonomies.rdf_relations import DECLARATIONS, Relations
+from ontobridge.loaders.taxonomies.rdf_text import LABELS, LITERAL_FORM, TEXT, TITLES, Texts
+from ontobridge.loaders.taxonomies.relations import PART_OF, all_spellings, spellings
+from ontobridge.toolkit.identifiers import OBO
+from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.taxonomy import Taxonomy
 
-IN_OWL = Namespace("http://www.geneontology.org/formats/oboInOwl#")
-XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+if TYPE_CHECKING:
+    import rdflib
 
-CONCEPT_TYPES = {OWL.Class, RDFS.Class, SKOS.Concept}
-LABELS = (SKOS.prefLabel, XL.prefLabel, RDFS.label)
-SYNONYMS = (IN_OWL.hasExactSynonym, SKOS.altLabel, XL.altLabel)
-DEFINITIONS = (f"{OBO}IAO_0000115", SKOS.definition, RDFS.comment)
-OTHER_SYNONYMS = {
-    **{IN_OWL[f"has{scope.title()}Synonym"]: scope for scope in SCOPES},
-    **dict.fromkeys((*LABELS, *SYNONYMS, f"{OBO}IAO_0000118"), "exact"),
-    **dict.fromkeys((IN_OWL.hasSynonym, SKOS.hiddenLabel, XL.hiddenLabel), "related"),
-}
-OTHER_DEFINITIONS = (*DEFINITIONS, IN_OWL.hasDefinition)
-TEXT = (*OTHER_SYNONYMS, *OTHER_DEFINITIONS, RDF.value)
-TITLES = (DCTERMS.title, DC.title, *LABELS)
-REPLACEMENTS = (f"{OBO}IAO_0100001", DCTERMS.isReplacedBy)
+TYPE, FIRST, REST = f"{RDF}type", f"{RDF}first", f"{RDF}rest"
+SUBCLASS, BROADER, NARROWER = f"{RDFS}subClassOf", f"{SKOS}broader", f"{SKOS}narrower"
+EQUIVALENT, INTERSECTION = f"{OWL}equivalentClass", f"{OWL}intersectionOf"
+ON_PROPERTY, SOME_VALUES = f"{OWL}onProperty", f"{OWL}someValuesFrom"
+DEPRECATED, IMPORTS, SECONDARY = f"{OWL}deprecated", f"{OWL}imports", f"{IN_OWL}hasAlternativeId"
+VERSIONS = (f"{OWL}versionIRI", f"{OWL}versionInfo")
+REPLACEMENTS = (f"{OBO}IAO_0100001", "http://purl.org/dc/terms/isReplacedBy")
 GRAPH = (
-    *(RDF.type, RDF.first, RDF.rest, RDFS.subClassOf, SKOS.broader, SKOS.narrower),
-    *(OWL.equivalentClass, OWL.intersectionOf, OWL.onProperty, OWL.someValuesFrom),
-    *(OWL.deprecated, OWL.imports, OWL.versionIRI, OWL.versionInfo, XL.literalForm),
-    *(IN_OWL.hasAlternativeId, *TITLES, *REPLACEMENTS),
+    *(TYPE, FIRST, REST, SUBCLASS, BROADER, NARROWER, EQUIVALENT, INTERSECTION, ON_PROPERTY),
+    *(SOME_VALUES, DEPRECATED, IMPORTS, SECONDARY, LITERAL_FORM),
+    *(*VERSIONS, *REPLACEMENTS, *TITLES, *DECLARATIONS),
 )
 
 
 def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
-    used = set(map(str, (*GRAPH, *TEXT) if options.with_text else GRAPH))
-    relations = {key for name in options.relations for key in spellings(name)}
+    return _read(partial(parse, file), file.report("RDF"), options)
 
-    def makes_edges(name: str) -> bool:
-        # Kin of skos:broader, such as broaderTransitive, are reported even if not followed.
-        return "#broader" in name or not relations.isdisjoint(spellings(name))
 
-    def gives_wholes(name: str) -> bool:
-        return options.with_text and not PART_OF.isdisjoint(spellings(name))
+def from_graph(graph: "rdflib.Graph", options: TaxonomyOptions) -> Taxonomy:
+    from ontobridge.loaders.io.triples import graphs
 
-    triples = parse(file, lambda name: name in used or makes_edges(name) or gives_wholes(name))
-    reader = _RdfReader(triples, Draft(file.report(triples.syntax)), options.language.lower())
+    return _read(partial(graphs.from_graph, graph), LoadReport("rdflib graph"), options)
+
+
+def _read(
+    load: Callable[[Wanted], Triples], report: LoadReport, options: TaxonomyOptions
+) -> Taxonomy:
+    own = {*GRAPH, *TEXT * options.with_text}
+    followed = all_spellings(options.relations)
+    keys = followed | PART_OF if options.with_text else followed
+
+    def is_likely(name: str) -> bool:
+        return name in own or _is_kin_of_broader(name) or not keys.isdisjoint(spellings(name))
+
+    reader = _RdfReader(load(is_likely), Draft(report), options.language)
+    needed = {p for name in reader.relations.named(keys) for p in reader.with_inverses(name)}
+    if any(reader.triples.seen.get(name, {}) is None for name in needed):
+        # Only at its end has a file said which predicate has which label or inverse.
+        triples = load(lambda name: name in needed or is_likely(name))
+        reader = _RdfReader(triples, Draft(report), options.language)
     reader.add_header()
-    others = [name for name in triples.by_predicate if name not in used]
-    reader.add_edges(list(filter(makes_edges, others)))
-    reader.add_concepts()
-    if options.with_text:
-        reader.add_other_text()
-    for name in filter(gives_wholes, others):
-        reader.draft.parts += [(id_of(part), id_of(whole)) for part, whole in triples.pairs(name)]
-    reader.draft.prefixes = {k: v for k, v in triples.namespaces.items() if k not in ("", "xml")}
-    iris = (node for node in reader.concepts if "//purl.obolibrary." in str(node))
-    reader.draft.declare_obo_prefixes(map(id_of, iris))
-    taxonomy = reader.draft.finish(options)
-    short_names = _short_names(taxonomy.ids, triples.prefixes)
-    return replace(taxonomy, replaced={**short_names, **taxonomy.replaced})
+    reader.add_edges()
+    reader.add_relations([name for name in reader.relations.named(followed) if name not in own])
+    reader.add_concepts(options.with_text)
+    return with_aliases(reader.draft.finish(options))
+
+
+def _is_kin_of_broader(predicate: str) -> bool:
+    """These, such as broaderTransitive, are reported even if they are not followed."""
+    return "#broader" in predicate or "#narrower" in predicate
 
 
 class _RdfReader:
     def __init__(self, triples: Triples, draft: Draft, language: str) -> None:
-        self.triples, self.draft, self.language = triples, draft, language
-        typed = triples.pairs(RDF.type)
-        self.concepts = {subject for subject, kind in typed if kind in CONCEPT_TYPES}
-        self.concepts.update(subject for subject, _ in triples.pairs(SKOS.narrower))
-        self.ontologies = [subject for subject, kind in typed if kind == OWL.Ontology]
-        self.deprecated = {subject for subject, kind in typed if kind == OWL.DeprecatedClass}
+        self.triples, self.draft, self.texts = triples, draft, Texts(triples, language)
+        self.relations = Relations(triples, self.texts)
+        self.id_of = cache(id_of)
+        self.typed: dict[Node, list[Node]] = {}
+        for subject, kind in triples.pairs(TYPE):
+            self.typed.setdefault(kind, []).append(subject)
+        self.concepts = set(triples.by_predicate[NARROWER])
+        for kind in (f"{OWL}Class", f"{RDFS}Class", f"{SKOS}Concept"):
+            self.concepts.update(self.typed.get(kind, ()))
+
+    def with_inverses(self, predicate: str) -> set[str]:
+        return {predicate, *self.relations.inverses[predicate]}
 
     def add_header(self) -> None:
-        report, values = self.draft.report, self.triples.values
-        for ontology in self.ontologies[:1]:
-            versions = values(ontology, OWL.versionIRI) + values(ontology, OWL.versionInfo)
-            report.version = release(cell_text(str(versions[0]))) if versions else ""
-        schemes = [
-            node for node, kind in self.triples.pairs(RDF.type) if kind == SKOS.ConceptScheme
-        ]
-        for node in self.ontologies[:1] + schemes * (len(schemes) == 1):
-            self.draft.title = self.draft.title or next(iter(self._texts(node, TITLES)), "")
-        imports = [id_of(target) for _, target in self.triples.pairs(OWL.imports)]
-        report.leave_out("imports, which are never fetched", len(imports), imports)
+        draft, triples = self.draft, self.triples
+        draft.report.format = triples.syntax
+        ontologies = self.typed.get(f"{OWL}Ontology", [])[:1]
+        versions = [v for node in ontologies for key in VERSIONS for v in triples.values(node, key)]
+        draft.report.version = release(text_of(versions[0])) if versions else ""
+        schemes = self.typed.get(f"{SKOS}ConceptScheme", [])
+        for node in ontologies + schemes * (len(schemes) == 1):
+            draft.title = draft.title or self.texts.best(node, TITLES)
+        imports = [id_of(target) for _, target in triples.pairs(IMPORTS)]
+        draft.report.leave_out("imports, which are never fetched", len(imports), imports)
+        draft.prefixes = {k: v for k, v in triples.namespaces.items() if k not in ("", "xml")}
 
-    def add_edges(self, other_predicates: list[str]) -> None:
-        draft, pairs = self.draft, self.triples.pairs
-        upwards = pairs(RDFS.subClassOf) + pairs(SKOS.broader)
-        for child, parent in upwards + [pair[::-1] for pair in pairs(SKOS.narrower)]:
-            if isinstance(child, BNode):
+    def add_edges(self) -> None:
+        draft, pairs, id_of = self.draft, self.triples.pairs, self.id_of
+        downwards = [(child, parent) for parent, child in pairs(NARROWER)]
+        for child, parent in pairs(SUBCLASS) + pairs(BROADER) + downwards:
+            if is_blank(child):
                 draft.report.leave_out("conditional edges")
                 continue
             self.concepts.add(child)
-            if isinstance(parent, BNode):
+            if is_blank(parent):
                 self._add_expression(child, parent)
             elif parent == child:  # True of every class, so it says nothing.
                 draft.report.leave_out("self-loops", 1, [id_of(child)])
             else:
-                draft.edges.append((id_of(child), id_of(parent)))
-                if parent not in self.concepts and self._texts(parent, LABELS):
-                    self.concepts.add(parent)
-        for pair in pairs(OWL.equivalentClass):
-            named = [node for node in pair if isinstance(node, URIRef)]
+                self._add_parent(child, parent)
+        for pair in pairs(EQUIVALENT):
+            named = list(filter(is_named, pair))
             if len(named) == 2:
                 draft.report.leave_out("equivalences", 1, [" = ".join(map(id_of, named))])
             elif named:
                 self.concepts.update(named)
                 self._add_genera(named[0], pair[pair[0] == named[0]])
-        for concept in self.triples.by_predicate[str(OWL.intersectionOf)]:
-            if isinstance(concept, URIRef):  # OWL 1 allowed this shorthand.
-                self._add_genera(concept, concept)
-        for name in other_predicates:
-            between = [p for p in pairs(name) if self.concepts.issuperset(p)]
-            draft.related[id_of(URIRef(name))] += [(id_of(a), id_of(b)) for a, b in between]
+        for concept in filter(is_named, self.triples.by_predicate[INTERSECTION]):
+            self._add_genera(concept, concept)  # OWL 1 allowed this shorthand.
+
+    def _add_parent(self, child: Node, parent: Node) -> None:
+        self.draft.edges.append((self.id_of(child), self.id_of(parent)))
+        if parent not in self.concepts and self.texts.of(parent, LABELS):
+            self.concepts.add(parent)
 
     def _add_expression(self, child: Node, expression: Node) -> None:
-        values = self.triples.values
-        self._add_genera(child, expression)
+        """A subclass of an intersection is a subclass of each of its members."""
+        draft, values, id_of = self.draft, self.triples.values, self.id_of
         for part in (expression, *self._members(expression)):
-            for relation in values(part, OWL.onProperty):
-                for target in values(part, OWL.someValuesFrom):
-                    if isinstance(target, URIRef) and isinstance(relation, URIRef):
-                        self.draft.related[id_of(relation)].append((id_of(child), id_of(target)))
-                        names = self._texts(relation, LABELS)
-                        self.draft.relation_names[id_of(relation)] = names
+            if is_named(part) and part != child:
+                self._add_parent(child, part)
+            for relation in filter(is_named, values(part, ON_PROPERTY)):
+                for target in filter(is_named, values(part, SOME_VALUES)):
+                    if id_of(relation) not in draft.related:
+                        draft.relation_names[id_of(relation)] = self.relations.labels(relation)
+                    draft.related[id_of(relation)].append((id_of(child), id_of(target)))
 
     def _add_genera(self, child: Node, expression: Node) -> None:
-        named = [node for node in self._members(expression) if isinstance(node, URIRef)]
-        self.draft.genera += [(id_of(child), id_of(genus)) for genus in named]
+        genera = filter(is_named, self._members(expression))
+        self.draft.genera += [(self.id_of(child), self.id_of(genus)) for genus in genera]
 
     def _members(self, expression: Node) -> Iterator[Node]:
         """Of an intersection, and of those within it."""
         values, seen = self.triples.values, set()
-        cells = list(values(expression, OWL.intersectionOf))
+        cells = list(values(expression, INTERSECTION))
         while cells:
             if (cell := cells.pop()) not in seen:
                 seen.add(cell)
-                cells += values(cell, RDF.rest)
-                for member in values(cell, RDF.first):
+                cells += values(cell, REST)
+                for member in values(cell, FIRST):
                     yield member
-                    cells += values(member, OWL.intersectionOf) * isinstance(member, BNode)
+                    if is_blank(member):
+                        cells += values(member, INTERSECTION)
 
-    def add_concepts(self) -> None:
+    def add_relations(self, followed: list[str]) -> None:
+        draft, relations = self.draft, self.relations
+        for name in followed:
+            if edges := self._between_concepts(relations.pairs(name)):
+                draft.related[id_of(name)] += edges
+                draft.relation_names[id_of(name)] = relations.labels(name)
+                if relations.points_down(name):
+                    draft.downward.add(id_of(name))
+        done = {BROADER, NARROWER}.union(*map(self.with_inverses, followed))
+        for name in self.triples.seen:
+            if _is_kin_of_broader(name) and name not in done:
+                draft.related[id_of(name)] += self._between_concepts(self.triples.pairs(name))
+
+    def _between_concepts(self, pairs: list[tuple[Node, Node]]) -> list[tuple[str, str]]:
+        inner = (pair for pair in pairs if self.concepts.issuperset(pair))
+        return [(self.id_of(a), self.id_of(b)) for a, b in inner if not is_blank(a) | is_blank(b)]
+
+    def add_concepts(self, with_text: bool) -> None:
         draft, values = self.draft, self.triples.values
-        named = [node for node in self.concepts | self.deprecated if not isinstance(node, BNode)]
-        for node in sorted(named, key=str):
-            id_ = id_of(node)
-            labels = LABELS[::-1] if OWL.Class in values(node, RDF.type) else LABELS
-            draft.labels[id_] = next(iter(self._texts(node, labels)), "")
-            flags = {str(flag).lower() for flag in values(node, OWL.deprecated)}
-            if node in self.deprecated or flags & {"true", "1"}:
+        deprecated = set(self.typed.get(f"{OWL}DeprecatedClass", ()))
+        nodes = sorted((n for n in self.concepts | deprecated if not is_blank(n)), key=text_of)
+        ids = {node: self.id_of(node) for node in nodes}
+        classes, class_labels = set(self.typed.get(f"{OWL}Class", ())), LABELS[::-1]
+        for node, flag in self.triples.pairs(DEPRECATED):
+            if text_of(flag).lower() in ("true", "1"):
+                deprecated.add(node)
+        for node, id_ in ids.items():
+            draft.labels[id_] = self.texts.best(node, class_labels if node in classes else LABELS)
+            if node in deprecated:
                 draft.retired.add(id_)
                 new = [id_of(value) for name in REPLACEMENTS for value in values(node, name)]
                 draft.replacements[id_] = new
-            for old in values(node, IN_OWL.hasAlternativeId):
+            for old in values(node, SECONDARY):
                 draft.secondary[id_of(old)] = id_
-            if synonyms := self._texts(node, SYNONYMS, any_language=False):
-                draft.synonyms[id_] = synonyms
-            if definitions := self._texts(node, DEFINITIONS):
-                draft.definitions[id_] = definitions[0]
-
-    def add_other_text(self) -> None:
-        draft = self.draft
-        for predicate, scope in OTHER_SYNONYMS.items():
-            for node, value in self.triples.pairs(predicate):
-                if node in self.concepts and (id_ := id_of(node)) in draft.labels:
-                    draft.other_synonyms[id_] += [(text, scope) for text in self._held(value)]
-        for predicate in OTHER_DEFINITIONS:
-            for node, value in self.triples.pairs(predicate):
-                if (id_ := id_of(node)) not in draft.definitions and (texts := self._held(value)):
-                    draft.other_definitions.setdefault(id_, texts[0])
-
-    def _held(self, value: Node) -> list[str]:
-        """A literal's text, or those of a node that stands for one."""
-        if isinstance(value, Literal):
-            return [cell_text(str(value)).strip()]
-        return self._texts(value, (XL.literalForm, RDF.value, RDFS.label))
-
-    def _texts(self, node: Node, predicates: Iterable[str], any_language: bool = True) -> list[str]:
-        """Best first: by language, then by the order of the predicates, then alphabetically."""
-        values = self.triples.values
-        ranked = sorted(
-            (self._distance(literal.language), order, cell_text(str(literal)).strip())
-            for order, predicate in enumerate(predicates)
-            for value in values(node, predicate)
-            for literal in (value, *values(value, XL.literalForm))
-            if isinstance(literal, Literal)
-        )
-        return [text for distance, _, text in ranked if text and (any_language or distance < 3)]
-
-    def _distance(self, language: str | None) -> int:
-        if not language:
-            return 2
-        if language.lower() == self.language:
-            return 0
-        main = language.lower().partition("-")[0]
-        return 1 if main == self.language.partition("-")[0] else 3 if main == "en" else 4
-
-
-def _short_names(ids: list[str], prefixes: dict[str, str]) -> dict[str, str]:
-    """Other files may say `efo:EFO_1`, `EFO_1` or `EFO:1`, if that fits only one concept."""
-    names = []
-    for iri in filter(is_iri, ids):
-        namespace, local = split_iri(iri)
-        prefix = prefixes.get(namespace)
-        forms = {local, from_iri(OBO + local).removeprefix(OBO), prefix and f"{prefix}:{local}"}
-        names += [(name, iri) for name in forms if name]
-    counts = Counter([*ids, *(name for name, _ in names)])
-    return {name: iri for name, iri in sorted(names) if counts[name] == 1}
+        draft.declare_obo_prefixes(id_ for n, id_ in ids.items() if "//purl.obolibrary." in n)
+        if with_text:
+            self.texts.add_to(draft, ids)
+            for name in self.relations.named(PART_OF):
+                draft.parts += self._between_concepts(self.relations.pairs(name))

@@ -1,0 +1,78 @@
+"""Turtle, TriG, N-Triples and N-Quads, streamed through Oxigraph's parser."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+
+import pyoxigraph as ox
+
+from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.io.triples.store import BASE, BLANK, Literal, Node, Triples, invalid
+
+# People write names such as `:µm` and `:1990–91`, which the grammar forbids and rdflib and Protégé
+# take. Such signs pass the parser as characters of an unassigned plane, which any name may hold.
+_SIGNS = re.compile("[\xa1-\xbf\xd7\xf7\u2010-\u206f\u2190-\u2bff]")
+_PLANE = 0x40000
+_MOVED_SIGNS = re.compile(f"[{chr(_PLANE)}-{chr(_PLANE + 0x2BFF)}]")
+
+
+def read(file: InputFile, triples: Triples) -> None:
+    # TriG's grammar holds those of Turtle and N-Triples.
+    syntax = ox.RdfFormat.N_QUADS if triples.syntax == "N-Quads" else ox.RdfFormat.TRIG
+    with closing(file.blocks()) as blocks:
+        stream = io.BufferedReader(_Joined(_encoded(block) for _, block in blocks))
+        quads = ox.parse(stream, syntax, base_iri=BASE, lenient=True)
+        try:
+            _keep(quads, triples)
+        except SyntaxError as error:
+            why = _restored(re.sub(r"^Parser error [^:]*: ", "", error.msg))
+            raise invalid(file, triples.syntax, why, error.lineno) from error
+        except MemoryError as error:  # Its buffer holds one token.
+            raise invalid(file, triples.syntax, f"a text does not end ({error})") from error
+    triples.namespaces = {_restored(k): _restored(v) for k, v in quads.prefixes.items()}
+
+
+def _keep(quads: Iterable[ox.Quad], triples: Triples) -> None:
+    columns = {}
+    for quad in quads:
+        if (predicate := quad.predicate) not in columns:
+            columns[predicate] = triples.column(_restored(predicate.value))
+        if (column := columns[predicate]) is not None:
+            column.setdefault(_node(quad.subject), []).append(_node(quad.object))
+
+
+def _node(term: object) -> Node:
+    if type(term) is ox.NamedNode:
+        return _restored(term.value)
+    if type(term) is ox.Literal:
+        return Literal(_restored(term.value), term.language)
+    return BLANK + str(term)
+
+
+def _encoded(block: str) -> bytes:
+    if not block.isascii():
+        block = _SIGNS.sub(lambda sign: chr(ord(sign[0]) + _PLANE), block)
+    return block.encode(errors="replace")
+
+
+def _restored(text: str) -> str:
+    if text.isascii():
+        return text
+    return _MOVED_SIGNS.sub(lambda sign: chr(ord(sign[0]) - _PLANE), text)
+
+
+class _Joined(io.RawIOBase):
+    """Blocks of bytes as one stream."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self.blocks, self.current = blocks, io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        if not (count := self.current.readinto(buffer)):
+            self.current = io.BytesIO(next(self.blocks, b""))
+            count = self.current.readinto(buffer)
+        return count
