@@ -1,7 +1,7 @@
 """F1 in the top k of the default ranking, of the paper's best measure, and with parts left out.
 
-The formula was chosen on the first three tasks. The others are made from them, to try a flat
-side, implications as truth, and sides annotated at different depths.
+The first table has tasks that had no part in choosing the formula. The second has the three on
+which it was chosen, and three made from them: a flat side, other depths, implications as truth.
 """
 
 import numpy as np
@@ -16,6 +16,7 @@ from ontobridge.toolkit.mining.search.methods import rank_by_every_method
 from ontobridge.toolkit.mining.search.options import Selection
 
 REAL = ["ec-go", "sic-naics", "craft-cl-go"]
+UNSEEN = ["isco-soc", "wals-glottolog", "reactome-go", "mp-hpo-skeleton", "verbnet-framenet"]
 
 
 def read(task):
@@ -26,7 +27,8 @@ def read(task):
         "right-annotations.tsv.gz",
         "truth.tsv",
     )
-    return [pd.read_csv(SHARED / "data" / task / name, sep="\t", dtype=str) for name in names]
+    as_text = {"sep": "\t", "dtype": str, "keep_default_na": False}
+    return [pd.read_csv(SHARED / "data" / task / name, **as_text) for name in names]
 
 
 def flat(annotations):
@@ -69,6 +71,7 @@ def affinity(rules, shrink=True, children=True, partners=True):
 
 
 def f1_by_method(left, right, a, b, truth):
+    """The rows of the table, and the F1 of each of the paper's measures."""
     task = count_task(DataOptions(left=left, right=right, a=a, b=b))
     rules = rank_by_every_method(task)
     links = task.left.numbers(truth.antecedent), task.right.numbers(truth.consequent)
@@ -89,11 +92,16 @@ def f1_by_method(left, right, a, b, truth):
         "without best partners": f1(affinity(rules, partners=False)),
         "best of the paper's 35": max(scores[name] for name in paper),
         "jaccard": scores["jaccard"],
-    }
+    }, {name: scores[name] for name in paper}
 
 
 if __name__ == "__main__":
     need_shared_data()
-    table = pd.DataFrame({name: f1_by_method(*inputs) for name, inputs in tasks()})
+    unseen = {name: f1_by_method(*read(name)) for name in UNSEEN}
+    table, paper = (pd.DataFrame({n: parts[i] for n, parts in unseen.items()}) for i in (0, 1))
+    best = paper.mean(axis=1).idxmax()
+    table.loc[f"best single one of the 35, {best}"] = paper.loc[best]
+    print_table(table.assign(mean=table.mean(axis=1)).reset_index(names="F1 in the top k"))
+    table = pd.DataFrame({name: f1_by_method(*inputs)[0] for name, inputs in tasks()})
     table.insert(len(REAL), "mean", table[REAL].mean(axis=1))
     print_table(table.reset_index(names="F1 in the top k"))

@@ -1,11 +1,11 @@
-"""Rewrite the tables of docs/measures.md from the registries."""
+"""Rewrite the tables of docs/reference/measures.md from the registries."""
 
 import re
 from pathlib import Path
 
 import ontobridge
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "measures.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs/reference/measures.md"
 
 
 def with_current_tables(text):

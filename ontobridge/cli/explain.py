@@ -1,13 +1,13 @@
 """`ontobridge explain`."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import click
 
 import ontobridge
 from ontobridge.cli.options import call, json_option
-from ontobridge.cli.output import draw
+from ontobridge.cli.output import draw, probability
 from ontobridge.cli.task_options import counting_options, data_options, sides
 from ontobridge.toolkit.rules import ENDS
 
@@ -47,7 +47,8 @@ def explain(show: int, as_json: bool, **options: object) -> None:
         return
     rule, parent = found.rule, found.parent_rule
     click.secho(_title(rule), bold=True)
-    click.echo(f"{_counts(rule)}, p = {rule['p_value']:.3g} (log10 {rule['log10_p_value']:.4g})")
+    log10 = cast(float, rule["log10_p_value"])
+    click.echo(f"{_counts(rule)}, p = {probability(log10)} (log10 {log10:.4g})")
     for side, distinct, commonest, objects in found.sources.itertuples(index=False):
         click.echo(
             f"Sources on the {side}: {distinct:,}. {commonest} alone accounts for {objects:,} of "

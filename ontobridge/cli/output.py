@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import chain, islice
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING
 
+from ontobridge.toolkit.report import log
 from ontobridge.toolkit.rules import ENDS
 
 if TYPE_CHECKING:
@@ -28,16 +30,20 @@ def show_rules(batches: Iterator["pd.DataFrame"]) -> None:
     from ontobridge.toolkit.taxonomy import named
 
     first = [next(batches)]
-    if sys.stdout.isatty() and len(first[0]) <= MOST_ROWS_DRAWN:
+    rules = _leaders(first[0])
+    drawable = sys.stdout.isatty() and len(rules) <= MOST_ROWS_DRAWN
+    if drawable:
         first += islice(batches, 1)
-    if not sys.stdout.isatty() or len(first) > 1 or len(first[0]) > MOST_ROWS_DRAWN:
+    if not drawable or len(first) > 1:
         stream(chain(first, batches))
         return
-    rules = first[0].copy()
+    if len(rules) < len(first[0]):
+        log.info("Each finding is shown by its leader. A pipe or -o gets the other rules too.")
+    rules = _without_zeros(rules.copy())
     for side in ENDS:
         names = zip(rules[side], rules.pop(f"{side}_label"), strict=True)
         rules[side] = [named(*pair) for pair in names]
-    rules = rules.drop(columns=["n", "log10_p_value"], errors="ignore")
+    rules = rules.drop(columns=["n", "log10_p_value", "holdout_n", "holdout_n_b"], errors="ignore")
     figures = rules.drop(columns=list(ENDS))
     widths = (max(len(_cell(cell)) for cell in [name, *figures[name]]) for name in figures)
     needed = sum(width + COLUMN_GAP for width in (*widths, NARROWEST_CONCEPT, NARROWEST_CONCEPT))
@@ -45,6 +51,26 @@ def show_rules(batches: Iterator["pd.DataFrame"]) -> None:
         draw(rules.rename(columns={"rank": "#"}))
     else:
         _draw_stacked(rules)
+
+
+def _leaders(rules: "pd.DataFrame") -> "pd.DataFrame":
+    if not {"rank", "group", "group_size"} <= set(rules.columns):
+        return rules
+    leaders = rules.drop_duplicates("group")
+    return leaders.assign(rank=leaders["group"]).drop(columns="group")
+
+
+def _without_zeros(rules: "pd.DataFrame") -> "pd.DataFrame":
+    """A probability that is too small for a float is not 0."""
+    if "log10_p_value" in rules and (rules["log10_p_value"] < -300).any():
+        rules["p_value"] = list(map(probability, rules["log10_p_value"]))
+    if "q_value" in rules and (rules["q_value"] < 1e-300).any():
+        rules["q_value"] = ["<1e-300" if q < 1e-300 else _cell(q) for q in rules["q_value"]]
+    return rules
+
+
+def probability(log10: float) -> str:
+    return f"{10**log10:.4g}" if log10 >= -300 else f"{Decimal(10) ** Decimal(log10):.4g}"
 
 
 def _draw_stacked(rules: "pd.DataFrame") -> None:

@@ -107,6 +107,8 @@ def join(
     labelled = tuple(
         side.take(np.empty(0, int)) for side in (a, b) if side.object_labels is not None
     )
+    # One source on every row is a filler, or the name of the file's maker.
+    sourced = tuple(s if s.sources and s.sources.used().sum() > 1 else None for s in (a, b))
 
     def objects(flags: Flags) -> Objects:
         if not flags.any():
@@ -114,7 +116,6 @@ def join(
         numbers = np.where(flags, np.cumsum(flags) - 1, -1).astype(np.int32)
         ids = everyone.values.filter(flags)
         left, right = _direct(a, numbers[of_a], len(ids)), _direct(b, numbers[of_b], len(ids))
-        sourced = tuple(side if side.sources else None for side in (a, b))
         return Objects(ids, left, right, labelled, sourced)
 
     one_sided = (annotated if background is None else annotated & counted) & ~both

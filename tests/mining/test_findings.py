@@ -11,6 +11,7 @@ import ontobridge
 from ontobridge import OntobridgeError
 from ontobridge.toolkit.mining.findings import groups
 from tests.mining.naive import Side, case
+from tests.terminal import on_terminal
 
 FILTERS = [
     {},
@@ -145,3 +146,17 @@ def test_one_disease_is_not_taken_for_three(tmp_path, cli):
     said = cli("explain", go, hp, "GO:2", "HP:1", "-a", a, "-b", b).stdout
     assert "Sources on the right: 2. ORPHA:1 alone accounts for 3 of the 3 objects" in said
     assert "lack b (1 of 1)" in said
+
+
+def test_a_terminal_shows_leaders_and_no_probability_of_zero(tmp_path):
+    taxonomy = "id\tparent\nx\tabove\ny\t\n"
+    rows = "".join(f"{n}\t{'xy'[n % 2]}\n" for n in range(2000))
+    for name, text in (
+        ("left", taxonomy),
+        ("right", taxonomy + "z\t\n"),
+        ("a", "object\tconcept\n" + rows),
+    ):
+        (tmp_path / f"{name}.tsv").write_text(text)
+    left, right, a = (tmp_path / f"{name}.tsv" for name in ("left", "right", "a"))
+    screen = on_terminal("mine", left, right, "-a", a, "-b", a, "--group", "--q-values")
+    assert screen.count("4.882e-601") == screen.count("<1e-300") == 2  # 1 / (2000 choose 1000)

@@ -21,8 +21,8 @@ def random_tables(n, count=300):
 
 def test_flat_measures_and_p_values_of_the_reference_tables(data):
     expected = pd.read_csv(data / "flat_measures.tsv", sep="\t")
-    flat = [measure for measure in MEASURES.values() if measure.kind == "flat"]
-    assert {measure.name for measure in flat} == set(expected.columns[4:-1])
+    flat = [MEASURES[name] for name in expected.columns[4:-1]]
+    assert [measure.kind for measure in flat] == ["flat"] * 30
     counts = expected[["n", "n_a", "n_b", "n_ab"]].to_numpy()
     for measure in flat:
         scores = measure.score(Contingency(*counts.T))

@@ -12,6 +12,7 @@ from ontobridge.toolkit.mining.scoring.order import Records
 from ontobridge.toolkit.mining.support import Support
 from ontobridge.toolkit.options import mistake
 from ontobridge.toolkit.rules import HOLDOUT_COUNTS
+from ontobridge.toolkit.sparse import Ints
 
 
 class HoldoutSummary(TypedDict):
@@ -39,10 +40,15 @@ def with_held_out_counts(batches: Iterable[Records], held: Dataset) -> Iterator[
         yield with_columns(rules, dict(zip(HOLDOUT_COUNTS, counts, strict=True)))
 
 
-def summarize(batches: Iterable[Records], n_a: np.ndarray, held: Dataset) -> HoldoutSummary:
-    """Mean confidences, both over the rules whose antecedent some held-out object has."""
-    total, tested, sums = 0, 0, np.zeros(2)
+def summarize(batches: Iterable[Records], n_a: Ints, held: Dataset) -> HoldoutSummary:
+    """Mean confidences, both over the rules whose antecedent some held-out object has.
+
+    Of a finding only the leader counts.
+    """
+    total, tested, sums, what = 0, 0, np.zeros(2), "rules"
     for rules in batches:
+        if "group" in (rules.dtype.names or ()):
+            rules, what = rules[np.diff(rules["group"], prepend=0) > 0], "leading rules"
         total += len(rules)
         rules = rules[rules["holdout_n_a"] > 0]
         tested += len(rules)
@@ -54,7 +60,7 @@ def summarize(batches: Iterable[Records], n_a: np.ndarray, held: Dataset) -> Hol
     if tested:
         sentence = (
             f"Mean confidence is {mined:.2f} on the objects that were mined, and {unseen:.2f} on "
-            f"the {objects:,} held out, over the {tested:,} of {total:,} rules that those can test."
+            f"the {objects:,} held out, over the {tested:,} of {total:,} {what} that those can test."
         )
     return {
         "objects": objects,
