@@ -1,0 +1,1 @@
+"""Right concepts from left ones: predictions, audits and crosswalks."""

@@ -1,0 +1,51 @@
+"""Sparse rows with values, in the form that compiled kernels take."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ontobridge.toolkit.sparse import Csr, Floats, Ints
+
+
+class Weighted(NamedTuple):
+    """A `Csr` with a value for each entry."""
+
+    indptr: NDArray[np.int64]
+    indices: NDArray[np.int32]
+    values: Floats
+
+    @staticmethod
+    def of(matrix: csr_array) -> "Weighted":
+        return Weighted(
+            np.asarray(matrix.indptr, np.int64),
+            np.asarray(matrix.indices, np.int32),
+            np.asarray(matrix.data, np.float64),
+        )
+
+    def to_scipy(self, width: int) -> csr_array:
+        return csr_array((self.values, self.indices, self.indptr), (len(self.indptr) - 1, width))
+
+
+def scaled(matrix: csr_array, rows: Floats) -> csr_array:
+    """Each row times its factor."""
+    values = matrix.data * np.repeat(rows, np.diff(matrix.indptr))
+    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def distinct(rows: Csr) -> tuple[Csr, Ints]:
+    """The different rows, and the number of each given row among them.
+
+    They are told apart and ordered by a 64-bit hash, so the order is as good as random and does
+    not depend on that of the given rows.
+    """
+    keys = np.random.default_rng(0).integers(
+        2**64, size=rows.indices.max(initial=0) + 1, dtype=np.uint64
+    )
+    running = np.zeros(len(rows.indices) + 1, np.uint64)
+    np.cumsum(keys[rows.indices], out=running[1:])
+    _, first, numbers = np.unique(
+        np.diff(running[rows.indptr]), return_index=True, return_inverse=True
+    )
+    return rows.take(first), numbers
