@@ -24,7 +24,7 @@ class Format(NamedTuple):
 _XML = r"\A\s*<[?!\w](?s:.*?)"
 _XML_ROOT = r"\A\s*(?:<[?!][^<]*)*+<"
 _CELL = r"[^\t\n]*+\t"
-_RDF_EXTENSIONS = ".owl .rdf .rdfs .skos .ttl .n3 .nt .jsonld"
+_RDF_EXTENSIONS = ".owl .rdf .rdfs .skos .ttl .n3 .nt .nq .trig .jsonld"
 
 FORMATS = (
     Format("Alignment", "links.alignment", "", rf"{_XML}<(?:\w+:)?(?:entity1[\s>]|Alignment>)"),
@@ -35,7 +35,7 @@ FORMATS = (
     Format("SSSOM", "links.sssom_json", "", r'\A\s*\{(?s:.*?)"mappings"\s*:\s*\['),
     Format("RDF", "taxonomies.rdf annotations.rdf_types links.rdf", _RDF_EXTENSIONS, (
         r"""\A\s*(?:<\?xml|<!DOCTYPE rdf|<rdf:RDF|[\[{](?s:.*?)"@(?:context|id|graph)")"""
-        r"|^\s?(?:@prefix|@base|(?i:prefix) +\w*: *<|<\S+> +<\S+> +\S.*\. *$)"
+        r"|^\s?(?:@prefix|@base|(?i:prefix) +\w*: *<|(?:<\S+>|_:\S+) +<\S+> +\S.*\. *$)"
     )),
     Format("OBO", "taxonomies.obo", ".obo", r"^(?:format-version:|\[Term\])"),
     Format("GAF", "annotations.gaf", ".gaf", (

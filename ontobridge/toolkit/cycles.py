@@ -11,6 +11,7 @@ from ontobridge.toolkit.sparse import Flags
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 LONGEST_CYCLE_SHOWN = 12
+WIDE_LAYER = 100
 
 
 def acyclic(taxonomy: Taxonomy, *, break_cycles: bool = False) -> Taxonomy:
@@ -23,7 +24,9 @@ def acyclic(taxonomy: Taxonomy, *, break_cycles: bool = False) -> Taxonomy:
     loops = children == parents
     kept = ~loops
     weakness: list[tuple[float, int]] = []
-    for cycle in _cycles(taxonomy, alive := kept.tolist()):
+    suspects = _above_cycles(taxonomy.keep_edges(kept) if loops.any() else taxonomy)
+    alive = kept.tolist() if suspects.any() else []
+    for cycle in _cycles(taxonomy, suspects, alive) if alive else ():
         if not break_cycles:
             raise _refusal(taxonomy, [taxonomy.ids[children[edge]] for edge in cycle])
         weakness = weakness or _weakness(taxonomy)
@@ -31,19 +34,18 @@ def acyclic(taxonomy: Taxonomy, *, break_cycles: bool = False) -> Taxonomy:
         kept[weakest] = alive[weakest] = False
     if kept.all():
         return taxonomy
-    report, edges = taxonomy.report.copy(), taxonomy.edges()
+    report, ids = taxonomy.report.copy(), taxonomy.ids
     for what, dropped in (("self-loops", loops), ("edges that close a cycle", ~kept & ~loops)):
-        examples = (" → ".join(edges[edge]) for edge in np.flatnonzero(dropped))
+        examples = (f"{ids[children[e]]} → {ids[parents[e]]}" for e in np.flatnonzero(dropped))
         report.leave_out(what, dropped.sum(), examples)
     if "edges" in report.read:
         report.read["edges"] = int(kept.sum())
     return replace(taxonomy.keep_edges(kept), report=report)
 
 
-def _cycles(taxonomy: Taxonomy, alive: list[bool]) -> Iterator[list[int]]:
+def _cycles(taxonomy: Taxonomy, suspects: Flags, alive: list[bool]) -> Iterator[list[int]]:
     """Yield cycles as lists of edges. The caller kills one edge of each before the next."""
     indptr, parents = taxonomy.parents.indptr.tolist(), taxonomy.parents.indices.tolist()
-    suspects = _above_cycles(taxonomy)
     finished = (~suspects).tolist()
     for start in np.flatnonzero(suspects).tolist():
         # The path in order, with each concept's place in it, and the edge being tried from each.
@@ -70,17 +72,26 @@ def _above_cycles(taxonomy: Taxonomy) -> Flags:
     """What is left once leaves are peeled off, layer by layer: in most files, nothing."""
     children = np.bincount(taxonomy.parents.indices, minlength=len(taxonomy))
     leaves = np.flatnonzero(children == 0)
-    while len(leaves):
+    while len(leaves) > WIDE_LAYER:
         parents, lost = np.unique(taxonomy.parents.take(leaves).indices, return_counts=True)
         children[parents] -= lost
         leaves = parents[children[parents] == 0]
+    # A deep hierarchy has many narrow layers, too narrow to pay for NumPy's calls.
+    starts, above, left = taxonomy.parents.indptr.data, taxonomy.parents.indices.data, children.data
+    queue = leaves.tolist()
+    for leaf in queue:
+        for parent in above[starts[leaf] : starts[leaf + 1]]:
+            left[parent] -= 1
+            if not left[parent]:
+                queue.append(parent)
     return children > 0
 
 
 def _weakness(taxonomy: Taxonomy) -> list[tuple[float, int]]:
     depths = dict.fromkeys(queue := taxonomy.roots().tolist(), 0)
+    starts, below = taxonomy.children.indptr.data, taxonomy.children.indices.data
     for concept in queue:
-        for child in taxonomy.children.row(concept).tolist():
+        for child in below[starts[concept] : starts[concept + 1]]:
             if child not in depths:
                 depths[child] = depths[concept] + 1
                 queue.append(child)

@@ -8,12 +8,15 @@ from itertools import chain, compress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ontobridge.toolkit.cells import as_ids, as_list, cell_text
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.identifiers import from_iri
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
+from ontobridge.toolkit.taxonomy_view import html_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,22 +51,35 @@ class Taxonomy:
 
         A repeated edge counts once, with its highest confidence.
         """
-        labels = dict(zip(as_ids(labels), labels.values(), strict=True)) if labels else {}
-        ends = as_ids(chain.from_iterable(edges))
-        ids = sorted({*ends, *labels})
-        index = {concept: number for number, concept in enumerate(ids)}
-        numbers = np.fromiter(map(index.__getitem__, ends), np.int64, len(ends))
-        children, parents = numbers[0::2], numbers[1::2]
+        ends = text_column(as_ids(chain.from_iterable(edges)))
+        children, parents = (ends.take(np.arange(end, len(ends), 2)) for end in (0, 1))
+        declared, names = text_column(as_ids(labels or ())), list((labels or {}).values())
+        return Taxonomy.from_columns(declared, names, children, parents, confidences)
+
+    @staticmethod
+    def from_columns(
+        declared: pa.Array,
+        labels: Sequence[str],
+        children: pa.Array,
+        parents: pa.Array,
+        confidences: Iterable[float] | None = None,
+    ) -> "Taxonomy":
+        """`from_edges` on Arrow's strings, which it numbers several times as fast as Python."""
+        coded = pc.dictionary_encode(pa.concat_arrays([declared, children, parents]))
+        order = pc.sort_indices(coded.dictionary).to_numpy()
+        ranks = np.empty(len(order), np.int64)
+        ranks[order] = np.arange(len(order))
+        labelled, below, above = np.split(
+            ranks[coded.indices.to_numpy()], [len(declared), len(declared) + len(children)]
+        )
+        names = np.full(len(order), "", object)
+        names[labelled] = np.fromiter(labels, object, len(labels))
         best = None
         if confidences is not None:
             given = pd.Series(list(confidences), dtype=float)
-            best = given.groupby(children << 32 | parents).max().to_numpy()
-        return Taxonomy(
-            ids,
-            [labels.get(concept, "") for concept in ids],
-            Csr.from_pairs(children, parents, len(ids)),
-            best,
-        )
+            best = given.groupby(below << 32 | above).max().to_numpy()
+        ids = texts_of(coded.dictionary.take(order))
+        return Taxonomy(ids, names.tolist(), Csr.from_pairs(below, above, len(ids)), best)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -71,9 +87,54 @@ class Taxonomy:
     def __repr__(self) -> str:
         return f"<Taxonomy of {len(self):,} concepts and {len(self.parents.indices):,} edges>"
 
+    def _repr_html_(self) -> str:
+        return html_of(self)
+
+    def label(self, concept: str) -> str:
+        """The label of a concept, or "" if it has none.
+
+        Like the other lookups, it takes an id, a retired id, an IRI, or a label that only one
+        concept has. An unknown concept is an error.
+
+        >>> Taxonomy.from_edges([("T:2", "T:1")], {"T:1": "boat"}).label("T:1")
+        'boat'
+        """
+        return self.labels[self.number(concept)]
+
+    def parents_by_id(self, concept: str) -> list[str]:
+        """The ids directly above a concept, sorted."""
+        return [self.ids[n] for n in self.parents.row(self.number(concept)).tolist()]
+
+    def children_by_id(self, concept: str) -> list[str]:
+        """The ids directly below a concept, sorted."""
+        return [self.ids[n] for n in self.children.row(self.number(concept)).tolist()]
+
+    def ancestors_by_id(self, concept: str) -> list[str]:
+        """All ids above a concept, without its own. The nearest come first.
+
+        >>> Taxonomy.from_edges([("canoe", "boat"), ("boat", "craft")]).ancestors_by_id("canoe")
+        ['boat', 'craft']
+        """
+        return self._beyond(concept, self.parents)
+
+    def descendants_by_id(self, concept: str) -> list[str]:
+        """All ids below a concept, without its own. The nearest come first."""
+        return self._beyond(concept, self.children)
+
+    def _beyond(self, concept: str, steps: Csr) -> list[str]:
+        """In plain Python, since a lookup must not wait for a kernel to load."""
+        starts, ends = steps.indptr.data, steps.indices.data
+        queue = [self.number(concept)]
+        seen = set(queue)
+        for number in queue:
+            new = [n for n in ends[starts[number] : starts[number + 1]] if n not in seen]
+            seen.update(new)
+            queue += new
+        return [self.ids[number] for number in queue[1:]]
+
     @cached_property
     def index(self) -> dict[str, int]:
-        return {concept: number for number, concept in enumerate(self.ids)}
+        return dict(zip(self.ids, range(len(self)), strict=True))
 
     @cached_property
     def by_label(self) -> dict[str, list[int]]:
@@ -149,8 +210,8 @@ class Taxonomy:
         renumbered = (np.cumsum(kept) - 1)[inner.parents.indices]
         return replace(
             inner,
-            ids=list(compress(self.ids, kept)),
-            labels=list(compress(self.labels, kept)),
+            ids=list(compress(self.ids, kept.tolist())),
+            labels=list(compress(self.labels, kept.tolist())),
             parents=Csr.from_lengths(inner.parents.lengths()[kept], renumbered),
         )
 
@@ -186,6 +247,17 @@ class Taxonomy:
         if self.confidences is not None:
             frame["confidence"] = np.concatenate([self.confidences, np.full(len(roots), np.nan)])
         return frame.iloc[np.argsort(children, kind="stable")].reset_index(drop=True)
+
+
+def text_column(texts: Sequence[str]) -> pa.StringArray:
+    try:
+        return pa.array(texts, pa.string())
+    except UnicodeEncodeError:  # Half of a surrogate pair, which no file can hold.
+        return pa.array(map(cell_text, texts), pa.string())
+
+
+def texts_of(column: pa.Array) -> list[str]:
+    return column.to_numpy(zero_copy_only=False).tolist()
 
 
 def named(concept: str, label: str) -> str:

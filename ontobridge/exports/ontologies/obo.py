@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ontobridge.exports.files import open_text
 from ontobridge.exports.ontologies.concepts import concepts_of, origin_of
-from ontobridge.toolkit.identifiers import PLAIN, is_iri
+from ontobridge.toolkit.identifiers import OBO, PLAIN, is_iri
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 
@@ -19,6 +19,10 @@ def _lines(taxonomy: Taxonomy) -> Iterator[str]:
     yield "format-version: 1.4"
     if taxonomy.report.version:
         yield f"data-version: {_obo_text(taxonomy.report.version)}"
+    used = {id_.partition(":")[0] for id_ in taxonomy.ids if ":" in id_ and not is_iri(id_)}
+    for prefix, namespace in sorted(taxonomy.prefixes.items()):
+        if prefix in used and namespace != f"{OBO}{prefix}_" and is_iri(namespace):
+            yield f"idspace: {prefix} {namespace}"
     yield f"remark: {_obo_text(origin_of(taxonomy))}"
     for concept in concepts_of(taxonomy):
         yield f"\n[Term]\nid: {_obo_id(concept.id)}"

@@ -2,9 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ontobridge.loaders.options import TaxonomyOptions
 from ontobridge.loaders.tables.sheet import folded
@@ -18,7 +21,7 @@ from ontobridge.loaders.taxonomies.relations import (
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.identifiers import OBO, from_iri
 from ontobridge.toolkit.report import LoadReport, log
-from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.taxonomy import Taxonomy, text_column, texts_of
 from ontobridge.toolkit.vocabulary import RELATIONS
 
 Edge = tuple[str, str]
@@ -40,11 +43,30 @@ def _lists() -> defaultdict[str, list]:
     return defaultdict(list)
 
 
+class _Edges(NamedTuple):
+    children: pa.StringArray
+    parents: pa.StringArray
+
+    @staticmethod
+    def of(pairs: Sequence[Edge]) -> "_Edges":
+        return _Edges(text_column([c for c, _ in pairs]), text_column([p for _, p in pairs]))
+
+    def join(self, *others: "_Edges") -> "_Edges":
+        return _Edges(*map(pa.concat_arrays, zip(self, *others, strict=True)))
+
+    def filter(self, kept: pa.BooleanArray) -> "_Edges":
+        return _Edges(self.children.filter(kept), self.parents.filter(kept))
+
+    def pairs(self) -> list[Edge]:
+        return list(zip(texts_of(self.children), texts_of(self.parents), strict=True))
+
+
 @dataclass
 class Draft:
     report: LoadReport
     labels: dict[str, str] = field(default_factory=dict)  # of every declared concept
     edges: list[Edge] = field(default_factory=list)
+    columns: defaultdict[str, list[_Edges]] = field(default_factory=_lists)  # "" holds is-a
     confidences: dict[Edge, float] = field(default_factory=dict)
     genera: list[Edge] = field(default_factory=list)  # named classes of intersections
     related: defaultdict[str, list[Edge]] = field(default_factory=_lists)  # by relation
@@ -65,20 +87,34 @@ class Draft:
         """An edge that is given several times keeps its highest confidence."""
         self.confidences[edge] = max(confidence, self.confidences.get(edge, confidence))
 
+    def add_edges(self, children: pa.Array, parents: pa.Array, relation: str = "") -> None:
+        """Many edges at once, as Arrow's strings. Far quicker than `edges` and `related`."""
+        edges = _Edges(children.cast(pa.string()), parents.cast(pa.string()))
+        self.columns[relation].append(edges)
+
     def finish(self, options: TaxonomyOptions) -> Taxonomy:
-        report, unwanted = self.report, self.retired | TOP_CLASSES
-        live = {id_: label for id_, label in self.labels.items() if id_ not in unwanted}
+        report, live = self.report, self.labels.copy()
+        for id_ in self.retired | TOP_CLASSES:
+            live.pop(id_, None)
         replaced = self._replaced(live)
-        edges = self._between_live(self.edges, replaced)
+        for relation, pairs in (("", self.edges), *self.related.items()):
+            self.columns[relation].append(_Edges.of(pairs))
+        related = {relation: _Edges.join(*parts) for relation, parts in self.columns.items()}
+        edges = self._between_live(related.pop(""), replaced)
         if self.genera:
-            placed = {child for child, parent in edges if child != parent}
-            genera = [edge for edge in self.genera if edge[0] not in placed]
+            placed = edges.children.filter(pc.not_equal(edges.children, edges.parents))
+            genera = _Edges.of(self.genera)
+            genera = genera.filter(pc.invert(pc.is_in(genera.children, placed)))
             genera = self._between_live(genera, replaced)
-            report.notice("edges come from an intersection", len(genera), map(_arrow, genera))
-            edges += genera
-        edges += self._between_live(self._followed(options.relations), replaced)
-        weights = [self.confidences.get(e, 1.0) for e in edges] if self.confidences else None
-        taxonomy = Taxonomy.from_edges(edges, live, weights)
+            examples = map(_arrow, genera.pairs())
+            report.notice("edges come from an intersection", len(genera.children), examples)
+            edges = edges.join(genera)
+        followed = self._followed(related, options.relations)
+        edges = edges.join(self._between_live(followed, replaced))
+        given = self.confidences
+        weights = [given.get(edge, 1.0) for edge in edges.pairs()] if given else None
+        declared = text_column(list(live))
+        taxonomy = Taxonomy.from_columns(declared, list(live.values()), *edges, weights)
         if not len(taxonomy):
             fix = "Check that it is the taxonomy, and that it is whole."
             raise OntobridgeError("holds no concepts", fix=fix, source=report.source)
@@ -95,15 +131,18 @@ class Draft:
             definitions={id_: text for id_, text in self.definitions.items() if id_ in live},
             other_synonyms=self._other_synonyms(live),
             other_definitions={k: text for k, text in self.other_definitions.items() if k in live},
-            wholes=self._wholes(taxonomy, replaced) if options.with_text else {},
+            wholes=self._wholes(related, taxonomy, replaced) if options.with_text else {},
             prefixes=self.prefixes,
             title=self.title,
             report=report,
         )
 
-    def declare_obo_prefixes(self, ids: Iterable[str]) -> None:
+    def declare_obo_prefixes(self, ids: Sequence[str]) -> None:
         """These ids stand for OBO PURLs, unless the file gives their prefix another meaning."""
-        for prefix in sorted({id_.partition(":")[0] for id_ in ids if ":" in id_}):
+        column = text_column(ids)
+        curies = column.filter(pc.match_substring(column, ":"))
+        prefixes = pc.list_element(pc.split_pattern(curies, ":", max_splits=1), 0)
+        for prefix in sorted(pc.unique(prefixes).to_pylist()):
             if prefix not in _SCHEMES and from_iri(f"{OBO}{prefix}_1") == f"{prefix}:1":
                 self.prefixes.setdefault(prefix, f"{OBO}{prefix}_")
 
@@ -115,12 +154,14 @@ class Draft:
                 found[id_] = sorted(set(new))
         return found
 
-    def _wholes(self, taxonomy: Taxonomy, replaced: dict[str, str]) -> dict[str, list[str]]:
+    def _wholes(
+        self, related: dict[str, _Edges], taxonomy: Taxonomy, replaced: dict[str, str]
+    ) -> dict[str, list[str]]:
         pairs = list(self.parts)
-        for relation, edges in self.related.items():
+        for relation, edges in related.items():
             names = (relation, *self.relation_names.get(relation, ()))
             if all_spellings(names) & PART_OF:
-                pairs += edges
+                pairs += edges.pairs()
         wholes = defaultdict(list)
         for part, whole in sorted({(part, replaced.get(whole, whole)) for part, whole in pairs}):
             if part != whole and part in taxonomy.index and whole in taxonomy.index:
@@ -135,8 +176,8 @@ class Draft:
             if old in self.retired and len(set(new)) == 1
         }
         steps |= {old: new for old, new in self.secondary.items() if old not in live and old != new}
-        ends: dict[str, str | None] = {}
-        for id_ in steps:
+        ends: dict[str, str | None] = {old: new for old, new in steps.items() if new in live}
+        for id_ in [old for old in steps if old not in ends]:
             path = []
             while id_ in steps and id_ not in ends:
                 ends[id_] = None  # A loop comes back to this.
@@ -146,34 +187,36 @@ class Draft:
         self.retired |= {old for old, new in ends.items() if new is None}
         return {old: new for old, new in ends.items() if new is not None}
 
-    def _between_live(self, edges: list[Edge], replaced: dict[str, str]) -> list[Edge]:
-        if (self.retired | TOP_CLASSES | replaced.keys()).isdisjoint(chain.from_iterable(edges)):
-            return list(edges)
-        moved = [(c, replaced.get(p, p)) for c, p in edges if TOP_CLASSES.isdisjoint((c, p))]
+    def _between_live(self, edges: _Edges, replaced: dict[str, str]) -> _Edges:
+        gone = text_column([*self.retired, *TOP_CLASSES, *replaced])
+        touched = pc.or_(pc.is_in(edges.children, gone), pc.is_in(edges.parents, gone))
+        pairs = edges.filter(touched).pairs()
+        moved = [(c, replaced.get(p, p)) for c, p in pairs if TOP_CLASSES.isdisjoint((c, p))]
         lost = [edge for edge in moved if not self.retired.isdisjoint(edge)]
         self.report.leave_out("edges of obsolete concepts", len(lost), map(_arrow, lost))
-        return [edge for edge in moved if self.retired.isdisjoint(edge)]
+        kept = _Edges.of([edge for edge in moved if self.retired.isdisjoint(edge)])
+        return edges.filter(pc.invert(touched)).join(kept)
 
-    def _followed(self, relations: Collection[str]) -> list[Edge]:
+    def _followed(self, related: dict[str, _Edges], relations: Collection[str]) -> _Edges:
         """The edges of the wanted relations, each named by its id, its IRI or its label."""
         wanted = {key: name for name in relations for key in spellings(name)}
         unmatched = {name for name in relations if folded(name) not in IS_A}
-        edges: list[Edge] = []
+        followed = _Edges.of([])
         others: Counter[str] = Counter()
-        for relation, pairs in self.related.items():
+        for relation, edges in related.items():
             names = [*self.relation_names.get(relation, ()), relation]
             if matched := {wanted[key] for key in all_spellings(names) if key in wanted}:
                 is_downward = relation in self.downward or points_down(names)
-                edges += [(child, parent) for parent, child in pairs] if is_downward else pairs
+                followed = followed.join(_Edges(*reversed(edges)) if is_downward else edges)
                 unmatched -= matched
-            elif pairs:
-                others[RELATIONS.get(relation, names[0]).replace(" ", "_")] += len(pairs)
+            elif count := len(edges.children):
+                others[RELATIONS.get(relation, names[0]).replace(" ", "_")] += count
         commonest = [name for name, _ in others.most_common(10)]
         self.report.leave_out("edges of other relations", others.total(), commonest)
         for name in sorted(unmatched):
             has = f" It has: {', '.join(commonest)}." if commonest else ""
             log.warning("%s has no %s edges to follow.%s", self.report.source, name, has)
-        return edges
+        return followed
 
 
 def release(version: str) -> str:

@@ -2,102 +2,153 @@
 
 import re
 from collections.abc import Callable
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import TaxonomyOptions
 from ontobridge.loaders.taxonomies import obo_lines
-from ontobridge.loaders.taxonomies.draft import SCOPES, Draft
+from ontobridge.loaders.taxonomies.aliases import with_aliases
+from ontobridge.loaders.taxonomies.draft import SCOPES, Draft, Edge
 from ontobridge.loaders.taxonomies.obo_lines import TaggedLines, parse_all, parse_id, parse_text
-from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.annotations import Coded
+from ontobridge.toolkit.identifiers import is_iri
+from ontobridge.toolkit.sparse import Ints
+from ontobridge.toolkit.taxonomy import Taxonomy, texts_of
 
 _EDGE_TAGS = ("is_a", "relationship", "intersection_of")
 _GRAPH_TAGS = ("id", "name", "alt_id", "is_obsolete", "replaced_by", *_EDGE_TAGS)
 _TEXT_TAGS = ("def", "synonym", *(f"{scope}_synonym" for scope in SCOPES))
 _CONDITION = r'gci_|all_only\s*=\s*"?true|maxCardinality|\bcardinality\s*=\s*"?0\b'
 _QUOTED_VALUE = re.compile(rf"({obo_lines.QUOTED})\s*(\w*)")
-_TITLES = (r"^\s*ontology:[ \t]*(\S+)", r'^\s*property_value:\s*\S*[:/]title\s+"((?:[^"\\]|\\.)*)"')
+_NAME = r"^\s*ontology:[ \t]*(\S+)"
+_TITLE = r'^\s*property_value:\s*\S*[:/]title\s+"((?:[^"\\]|\\.)*)"'
 
 
 def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
-    draft = Draft(file.report("OBO"))
+    draft, header = Draft(file.report("OBO")), file.opening.partition("\n[")[0]
+    idspaces = dict(re.findall(r"^\s*idspace:[ \t]*(\S+)[ \t]+(\S+)", header, re.MULTILINE))
     tags = _GRAPH_TAGS + _TEXT_TAGS * options.with_text
-    reader = _OboReader(TaggedLines(file, tags, draft.report), draft)
+    # Most xrefs are those of terms, and many. Only those of relations are of use.
+    tags += ("xref",) * bool(options.relations or options.with_text)
+    reader = _OboReader(TaggedLines(file, tags, draft.report), draft, idspaces)
     reader.add_terms()
+    reader.add_relations()
     reader.add_edges()
     if options.with_text:
         reader.add_text()
-    header = file.opening.partition("\n[")[0]
+    del reader  # Its columns are large.
+    pa.default_memory_pool().release_unused()
+    _add_header(draft, header)
+    draft.prefixes |= idspaces
+    return with_aliases(draft.finish(options), idspaces)
+
+
+def _add_header(draft: Draft, header: str) -> None:
     for tag in ("date", "data-version"):
         if version := re.search(rf"^\s*{tag}:(.*)", header, re.MULTILINE):
             draft.report.version = parse_text(version[1].strip())
-    draft.prefixes = dict(re.findall(r"^\s*idspace:[ \t]*(\S+)[ \t]+(\S+)", header, re.MULTILINE))
-    draft.declare_obo_prefixes(chain(draft.labels, (parent for _, parent in draft.edges)))
-    for pattern in _TITLES:
+    for pattern in (_NAME, _TITLE):
         if title := re.search(pattern, header, re.MULTILINE):
             draft.title = obo_lines.unescaped(title[1]).strip()
+    # A file that names no ontology may well be a converted code list, whose ids have no PURL.
+    if re.search(_NAME, header, re.MULTILINE):
+        draft.declare_obo_prefixes(list(draft.labels))
     imports = re.findall(r"^\s*import:\s*(\S+)", header, re.MULTILINE)
     draft.report.leave_out("imports, which are never fetched", len(imports), imports)
-    del reader  # Its columns are large.
-    pa.default_memory_pool().release_unused()
-    return draft.finish(options)
 
 
 class _OboReader:
-    def __init__(self, lines: TaggedLines, draft: Draft) -> None:
+    def __init__(self, lines: TaggedLines, draft: Draft, idspaces: dict[str, str]) -> None:
         self.lines, self.draft = lines, draft
-        self.ids = np.full(len(lines.stanza_kinds), "", object)  # by stanza
-        for kind in ("[typedef]", "[term]"):
-            stanzas, values = lines.select(kind, "id")
-            self.ids[stanzas] = parse_all(values, parse_id)
-        terms = lines.stanzas_of("[term]")
+        self.idspaces = sorted(idspaces.items(), key=lambda item: -len(item[1]))
+        relations, relation_ids = lines.select("[typedef]", "id")
+        stanzas, term_ids = lines.select("[term]", "id")
+        parsed = parse_all(pa.concat_arrays([pa.array([""]), relation_ids, term_ids]), self.id_of)
+        rows = np.zeros(len(lines.stanza_kinds), np.int64)
+        rows[np.concatenate([relations, stanzas])] = np.arange(1, len(parsed))
+        self.id_column = parsed.take(rows)  # by stanza
+        self.ids = self.id_column.to_numpy(zero_copy_only=False)
+        self.terms = terms = lines.stanzas_of("[term]")
         counts = np.bincount(stanzas, minlength=len(self.ids))
         for stanza in terms[(counts[terms] != 1) | (self.ids[terms] == "")][:1]:
             cause = f"the term has {'several ids' if counts[stanza] > 1 else 'no id'}"
             fix = "Start each term with [Term], and give it one `id:` line."
             raise lines.file.error(cause, fix, int(lines.stanza_lines[stanza]))
-        draft.labels = dict.fromkeys(self.ids[terms].tolist(), "")
 
-    def pairs(
-        self, tag: str, parse: Callable[[str], str] = parse_id, kind: str = "[term]"
-    ) -> list[tuple[str, str]]:
+    def id_of(self, value: str) -> str:
+        """An IRI within an idspace becomes the CURIE that the file's other lines use."""
+        id_ = parse_id(value)
+        for prefix, namespace in self.idspaces:
+            if id_.startswith(namespace) and id_ != namespace and is_iri(id_):
+                return f"{prefix}:{id_.removeprefix(namespace)}"
+        return id_
+
+    def _words(self, value: str) -> str:
+        return " ".join(map(self.id_of, obo_lines.without_notes(value).split()))
+
+    def pairs(self, tag: str, parse: Callable[[str], str], kind: str = "[term]") -> list[Edge]:
         stanzas, values = self.lines.select(kind, tag)
-        return list(zip(self.ids[stanzas].tolist(), parse_all(values, parse), strict=True))
+        texts = texts_of(parse_all(values, parse))
+        return list(zip(self.ids[stanzas].tolist(), texts, strict=True))
 
     def add_terms(self) -> None:
         draft = self.draft
-        draft.labels.update(reversed(self.pairs("name", parse_text)))  # The first name counts.
-        draft.secondary = {old: id_ for id_, old in self.pairs("alt_id") if old}
-        draft.retired = {id_ for id_, flag in self.pairs("is_obsolete") if flag.lower() == "true"}
-        for id_, new in self.pairs("replaced_by"):
+        draft.labels = dict.fromkeys(self.ids[self.terms].tolist(), "")
+        stanzas, values = self.lines.select("[term]", "name")
+        names = texts_of(parse_all(values, parse_text))
+        # The first name counts.
+        draft.labels.update(zip(self.ids[stanzas[::-1]].tolist(), reversed(names), strict=True))
+        draft.secondary = {old: id_ for id_, old in self.pairs("alt_id", self.id_of) if old}
+        flags = self.pairs("is_obsolete", parse_id)
+        draft.retired = {id_ for id_, flag in flags if flag.lower() == "true"}
+        for id_, new in self.pairs("replaced_by", self.id_of):
             draft.replacements[id_].append(new)
+
+    def add_relations(self) -> None:
+        """A relation goes by its name, and by the CURIE and the IRI that its `xref` gives."""
+        names = self.draft.relation_names
         for id_, name in self.pairs("name", parse_text, "[typedef]"):
-            draft.relation_names[id_].append(name)
+            names[id_].append(name)
+        xrefs = self.pairs("xref", self._words, "[typedef]") if "xref" in self.lines.tags else []
+        for id_, text in [*xrefs, *((id_, id_) for id_ in names)]:
+            for curie in text.split()[:1]:
+                prefix, _, local = curie.partition(":")
+                iris = [namespace + local for key, namespace in self.idspaces if key == prefix]
+                names[id_] = [*(names[id_] or [id_]), curie, *iris]
 
     def add_edges(self) -> None:
         draft = self.draft
-        draft.edges = self._unconditional("is_a", parse_id)
-        for child, target in self._unconditional("relationship", _words):
-            if len(words := target.split()) > 1:
-                draft.related[words[0]].append((child, words[1]))
-            else:
-                draft.report.leave_out("edges with no target", 1, [child])
-        genera = self._unconditional("intersection_of", _words)
+        stanzas, parents = self._unconditional("is_a", self.id_of)
+        draft.add_edges(self.id_column.take(stanzas), parents)
+        stanzas, targets = self._unconditional("relationship", self._words)
+        words = pc.utf8_split_whitespace(targets)
+        whole = pc.list_value_length(words).to_numpy() > 1
+        draft.report.leave_out("edges with no target", (~whole).sum(), self.ids[stanzas[~whole]])
+        children, words = self.id_column.take(stanzas[whole]), words.filter(whole)
+        relations, parents = Coded.of(pc.list_element(words, 0)), pc.list_element(words, 1)
+        order = np.argsort(relations.codes, kind="stable")
+        groups = np.split(order, np.cumsum(np.bincount(relations.codes))[:-1])
+        for relation, rows in zip(texts_of(relations.values), groups, strict=False):
+            draft.add_edges(children.take(rows), parents.take(rows), relation)
+        stanzas, targets = self._unconditional("intersection_of", self._words)
+        genera = zip(self.ids[stanzas].tolist(), texts_of(targets), strict=True)
         draft.genera = [(child, target) for child, target in genera if len(target.split()) == 1]
 
-    def _unconditional(self, tag: str, parse: Callable[[str], str]) -> list[tuple[str, str]]:
-        report, edges = self.draft.report, self.pairs(tag, parse)
-        _, values = self.lines.select("[term]", tag)
+    def _unconditional(self, tag: str, parse: Callable[[str], str]) -> tuple[Ints, pa.StringArray]:
+        """The stanza and the target of each such edge that always holds."""
+        report, (stanzas, values) = self.draft.report, self.lines.select("[term]", tag)
+        targets, always = parse_all(values, parse), np.ones(len(values), bool)
         for row in obo_lines.matching(values, _CONDITION):
             if re.search(_CONDITION, obo_lines.split_value(values[row].as_py())[1]):
-                report.leave_out("conditional edges", 1, [" → ".join(edges[row])])
-                edges[row] = ("", "")
-        broken = [child for child, target in edges if child and not target]
-        report.leave_out("edges with no target", len(broken), broken)
-        return [edge for edge in edges if edge[1]]
+                edge = f"{self.ids[stanzas[row]]} → {targets[row].as_py()}"
+                report.leave_out("conditional edges", 1, [edge])
+                always[row] = False
+        broken = always & (pc.binary_length(targets).to_numpy() == 0)
+        report.leave_out("edges with no target", broken.sum(), self.ids[stanzas[broken]])
+        return stanzas[always & ~broken], targets.filter(always & ~broken)
 
     def add_text(self) -> None:
         for tag in _TEXT_TAGS:
@@ -113,7 +164,3 @@ class _OboReader:
                         scope = quoted[2].lower() if tag == "synonym" else tag.partition("_")[0]
                         scoped = (text, scope if scope in SCOPES else "related")
                         self.draft.other_synonyms[id_].append(scoped)
-
-
-def _words(value: str) -> str:
-    return " ".join(map(parse_id, obo_lines.without_notes(value).split()))

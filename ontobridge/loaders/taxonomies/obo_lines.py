@@ -12,6 +12,7 @@ from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.identifiers import from_iri
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.sparse import Ints
+from ontobridge.toolkit.taxonomy import text_column, texts_of
 
 QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 STANZA_TAGS = ("[term]", "[typedef]", "[other]")
@@ -20,6 +21,7 @@ _STANZA = re.compile(r"\[\s*(\w+)\s*\]\s*(?:!.*)?")
 _MODIFIERS = rf'\{{\s*+[^\s={{}}"]++\s*+=(?:{QUOTED}|[^{{}}"]++)*+\}}'
 _VALUE = re.compile(rf"(?!!)((?:\\.|(?!\s!|{_MODIFIERS}\s*+(?:!|$)).)*+)({_MODIFIERS})?|")
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
+_PROSE = ("def", "synonym", "xref")
 _UNUSED, _IGNORED, _STRAY = -1, -2, -3
 
 
@@ -75,7 +77,7 @@ class TaggedLines:
     def _check_strays(self, kinds: Ints, heads: Coded, first: int) -> None:
         """A line with no tag passes only as the wrapped rest of a value that makes no edge."""
         tagged = np.flatnonzero(kinds >= _UNUSED)
-        prose = [_UNUSED, *(self.tags.index(t) for t in ("def", "synonym") if t in self.tags)]
+        prose = [_UNUSED, *(n for n, tag in enumerate(self.tags) if tag.endswith(_PROSE))]
         wraps = np.concatenate([[self.may_wrap], np.isin(kinds[tagged], prose)])
         self.may_wrap = wraps[-1]
         strays = np.flatnonzero(kinds == _STRAY)
@@ -92,16 +94,16 @@ def _cut(data: np.ndarray, starts: Ints) -> pa.StringArray:
     return pa.StringArray.from_buffers(len(starts), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
-def parse_all(values: pa.StringArray, parse: Callable[[str], str]) -> list[str]:
+def parse_all(values: pa.StringArray, parse: Callable[[str], str]) -> pa.StringArray:
     """Most values are plain once their comment is cut off. Only the others are parsed."""
     plain = pc.utf8_rtrim_whitespace(
         pc.list_element(pc.split_pattern(values, " !", max_splits=1), 0)
     )
-    parsed = plain.to_numpy(zero_copy_only=False).tolist()
-    marked = matching(plain, r"[\\{!]|://|^urn:")
-    for row, value in zip(marked, values.take(np.array(marked, int)).to_pylist(), strict=True):
-        parsed[row] = parse(value)
-    return parsed
+    marked = pc.match_substring_regex(plain, r"[\\{!]|://|^urn:")
+    if not marked.true_count:
+        return plain
+    parsed = text_column(list(map(parse, texts_of(values.filter(marked)))))
+    return pc.replace_with_mask(plain, marked, parsed)
 
 
 def matching(values: pa.StringArray, pattern: str) -> list[int]:

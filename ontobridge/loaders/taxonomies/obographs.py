@@ -33,7 +33,7 @@ def _add_graph(draft: Draft, graph: Json, with_text: bool) -> None:
     name = split_iri(cell_text(graph.get("id")))[1].partition(".")[0]
     draft.title = draft.title or cell_text(dict(_properties(meta)).get("title")) or name
     iris = [cell_text(node["id"]) for node in graph.get("nodes") or ()]
-    draft.declare_obo_prefixes(from_iri(iri) for iri in iris if "//purl.obolibrary." in iri)
+    draft.declare_obo_prefixes([from_iri(iri) for iri in iris if "//purl.obolibrary." in iri])
     no_classes = set()
     for node in graph.get("nodes") or ():
         # Older files give no type, and to a subset or a kind of synonym they never do.

@@ -205,7 +205,7 @@ class _RdfReader:
                 draft.replacements[id_] = new
             for old in values(node, SECONDARY):
                 draft.secondary[id_of(old)] = id_
-        draft.declare_obo_prefixes(id_ for n, id_ in ids.items() if "//purl.obolibrary." in n)
+        draft.declare_obo_prefixes([id_ for n, id_ in ids.items() if "//purl.obolibrary." in n])
         if with_text:
             self.texts.add_to(draft, ids)
             for name in self.relations.named(PART_OF):
