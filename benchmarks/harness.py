@@ -23,6 +23,14 @@ class Usage(NamedTuple):
     peak_mb: float
     stdout: str
     stderr: str
+    cpu_seconds: float = 0.0
+
+    def figures(self):
+        return {
+            "seconds": self.seconds,
+            "CPU seconds": self.cpu_seconds,
+            "peak MB": round(self.peak_mb),
+        }
 
 
 def need_shared_data():
@@ -46,7 +54,8 @@ def run(command, env=None):
         if process.returncode:
             sys.exit(f"{command} failed:\n{stderr.read()}")
         unit = 2**20 if sys.platform == "darwin" else 2**10
-        return Usage(seconds, resources.ru_maxrss / unit, stdout.read(), stderr.read())
+        cpu = resources.ru_utime + resources.ru_stime
+        return Usage(seconds, resources.ru_maxrss / unit, stdout.read(), stderr.read(), cpu)
 
 
 def median_run(command, times=3, env=None):

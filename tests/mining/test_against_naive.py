@@ -14,7 +14,7 @@ from ontobridge.api.options import DataOptions
 from ontobridge.toolkit import reach
 from ontobridge.toolkit.mining.counting import counts
 from ontobridge.toolkit.mining.scoring.measures import MEASURES
-from ontobridge.toolkit.mining.search import spill, top_rules
+from ontobridge.toolkit.mining.search import floors, spill, top_rules
 from ontobridge.toolkit.mining.search.options import Selection
 from tests.mining.naive import case
 
@@ -41,6 +41,8 @@ def tiny_blocks(monkeypatch):
     monkeypatch.setattr(counts, "PAIRS_IN_A_BLOCK", 70)
     monkeypatch.setattr(counts, "ROW_CACHE_BYTES", 300)
     monkeypatch.setattr(top_rules, "SAMPLE_STRIDES", (8, 3, 1))
+    monkeypatch.setattr(floors, "SAMPLE_STRIDE", 1)
+    monkeypatch.setattr(floors, "SAFETY_MARGIN", 0)
     monkeypatch.setattr(spill, "RECORDS_IN_A_RUN", 40)
     monkeypatch.setattr(spill, "SAMPLES_IN_A_BATCH", 5)
 

@@ -13,11 +13,13 @@ from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.mining.counting.contingency import Contingency
 from ontobridge.toolkit.mining.counting.rows import (
     NEVER,
+    Bands,
     ConceptCounts,
     CountIndex,
     MinimumCounts,
     RulesByAntecedent,
     Workspace,
+    band_offsets,
     select_pairs,
 )
 from ontobridge.toolkit.mining.counting.tally import Tally
@@ -29,6 +31,7 @@ from ontobridge.toolkit.sparse import Csr, Flags, Ints
 PAIRS_IN_A_BLOCK = 1_500_000
 ADDITIONS_IN_A_BLOCK = 50_000_000
 ROW_CACHE_BYTES = 24_000_000  # for each thread
+MOST_BANDS = 31
 
 # Which tables are worth reporting. For fixed n_a and n_b that holds for a high range of n_ab
 # and perhaps a low one. The second argument is the highest n_ab that the answer stands for.
@@ -82,6 +85,8 @@ class Counts:
         index = CountIndex(
             members, right, _NONE, column_objects, column_of, concept_of, work, excluded
         )
+        if (bands := min(len(right.indices) // (right.height or 1) // 4, MOST_BANDS)) >= 8:
+            index = index._replace(bands=_bands(right, n_b[concept_of], bands))
         return Counts(left.height, n_a, n_b, index)
 
     @staticmethod
@@ -135,22 +140,23 @@ class Counts:
         slot_of[costliest] = 1 + np.arange(len(costliest))
         return slot_of
 
-    def blocks(self, antecedents: Ints, at_least: int = 1) -> list[Ints]:
-        return split_into_blocks(antecedents, self.index.work, len(self.index.concept_of), at_least)
+    def blocks(
+        self, antecedents: Ints, at_least: int = 1, *, keeping_pairs: bool = True
+    ) -> list[Ints]:
+        """Parts that take little time and, where their pairs are kept, little memory."""
+        width = len(self.index.concept_of) if keeping_pairs else 0
+        return split_into_blocks(antecedents, self.index.work, width, at_least)
 
     def pairs(self, antecedents: Ints, worthwhile: Worthwhile | None = None) -> RulesByAntecedent:
         """The rules of some antecedents: all of them, or at least those that are worthwhile."""
+        sizes_b, kind_of_column, starts = self._column_kinds
         if worthwhile is None:
-            everything = np.array([0, len(self.index.concept_of)])
-            minimum = MinimumCounts(
-                np.ones((1, 1), np.int32), np.zeros(len(antecedents), np.int64), everything
-            )
+            least = np.ones((1, len(sizes_b)), np.int32)
+            kind_of = np.zeros(len(antecedents), np.int64)
         else:
             sizes_a, kind_of = np.unique(self.n_a[antecedents], return_inverse=True)
-            sizes_b, starts = self._column_kinds
-            minimum = MinimumCounts(
-                _least_overlaps(self.n, sizes_a, sizes_b, worthwhile), kind_of, starts
-            )
+            least = _least_overlaps(self.n, sizes_a, sizes_b, worthwhile)
+        minimum = MinimumCounts(least, kind_of, kind_of_column, starts)
         room = int(np.minimum(self.index.work[antecedents], len(self.index.concept_of)).sum()) + 1
         found = Csr(np.zeros(len(antecedents) + 1, np.int64), np.empty(room, np.int32))
         n_ab = np.empty(room, np.int32)
@@ -160,9 +166,11 @@ class Counts:
         return RulesByAntecedent(antecedents, consequents, n_ab[:size].astype(np.int64))
 
     @cached_property
-    def _column_kinds(self) -> tuple[Ints, Ints]:
-        sizes, starts = np.unique(self.n_b[self.index.concept_of], return_index=True)
-        return sizes, np.append(starts, len(self.index.concept_of))
+    def _column_kinds(self) -> tuple[Ints, Ints, Ints]:
+        """The distinct n_b, which of them each column has, and where the columns of each start."""
+        by_column = self.n_b[self.index.concept_of]
+        sizes, starts, kinds = np.unique(by_column, return_index=True, return_inverse=True)
+        return sizes, kinds, np.append(starts, len(by_column))
 
 
 def split_into_blocks(antecedents: Ints, work: Ints, width: int, at_least: int = 1) -> list[Ints]:
@@ -183,6 +191,13 @@ def _columns(n_b: Ints) -> tuple[Ints, Ints]:
     column_of = np.full(len(n_b), len(used), np.int32)
     column_of[concept_of] = np.arange(len(used))
     return column_of, concept_of
+
+
+def _bands(partners: Csr, column_sizes: Ints, count: int) -> Bands:
+    """Each has about as many of the entries."""
+    band_of = (np.cumsum(column_sizes) - column_sizes) * count // len(partners.indices)
+    first_columns = np.searchsorted(band_of, np.arange(count + 1))
+    return Bands(first_columns, band_offsets(partners, band_of, count))
 
 
 def _into_columns(rows: Csr, start: int, stop: int, column_of: Ints, concept_of: Ints) -> Csr:

@@ -8,6 +8,13 @@ from ontobridge.toolkit.compiled import kernel
 from ontobridge.toolkit.sparse import Csr, Int, Ints
 
 
+class Bands(NamedTuple):
+    """Ranges of columns, and where each begins among each member's partners: it spares a search."""
+
+    first_columns: Ints  # and the width, as the end of the last band
+    offsets: Ints  # [member, band]; empty where members have too few partners for it to pay
+
+
 class CountIndex(NamedTuple):
     """The row of `a` is the sum of the `partners` of its `members`.
 
@@ -24,6 +31,7 @@ class CountIndex(NamedTuple):
     concept_of: Ints
     work: Ints  # additions that each row takes
     excluded: Csr  # for each antecedent, the consequents that make no rule with it, sorted
+    bands: Bands = Bands(np.zeros(1, np.int64), np.empty((0, 1), np.int32))
 
 
 class Workspace(NamedTuple):
@@ -40,6 +48,7 @@ class MinimumCounts(NamedTuple):
 
     least: Ints  # [kind of antecedent, kind of column]
     kind_of: Ints  # for each antecedent of the block
+    kind_of_column: Ints
     column_starts: Ints  # columns of one kind are adjacent
 
 
@@ -56,6 +65,8 @@ class ConceptCounts(NamedTuple):
 
 
 NEVER = np.iinfo(np.int32).max
+# Listing a column that occurs costs about as much as scanning or clearing this many.
+COLUMNS_FOR_AN_ADDITION = 8
 
 
 @kernel
@@ -80,12 +91,21 @@ def is_excluded(excluded: Csr, a: Int, b: Int) -> bool:
 def add_row(index: CountIndex, a: Int, low: Int, high: Int, row: Ints) -> None:
     """Add the counts of `a` in the columns from `low` up to `high`."""
     indptr, columns, amounts = index.partners.indptr, index.partners.indices, index.amounts
+    first_columns, offsets = index.bands
+    first, last = 0, len(first_columns) - 1
+    while first < last and first_columns[first + 1] <= low:
+        first += 1
+    while first < last and first_columns[last - 1] >= high:
+        last -= 1
     for member in index.members.indices[index.members.indptr[a] : index.members.indptr[a + 1]]:
         start, stop = indptr[member], indptr[member + 1]
-        if low > 0:
-            start = first_at_least(columns, start, stop, low)
-        if high < len(index.concept_of):
-            stop = first_at_least(columns, start, stop, high)
+        if len(offsets):
+            start, stop = start + offsets[member, first], start + offsets[member, last]
+        else:
+            if low > 0:
+                start = first_at_least(columns, start, stop, low)
+            if high < len(index.concept_of):
+                stop = first_at_least(columns, start, stop, high)
         # Unsigned indices spare the check for negative ones.
         if len(amounts):
             for position in range(start, stop):
@@ -93,12 +113,60 @@ def add_row(index: CountIndex, a: Int, low: Int, high: Int, row: Ints) -> None:
         else:
             for position in range(start, stop):
                 row[np.uint32(columns[np.uint64(position)])] += 1
+    if len(offsets):
+        clear(row, first_columns[first], low)
+        clear(row, high, first_columns[last])
+
+
+@kernel
+def clear(row: Ints, low: Int, high: Int) -> None:
+    for column in range(np.uint64(low), np.uint64(high)):
+        row[column] = 0
+
+
+@kernel
+def band_offsets(partners: Csr, band_of: Ints, bands: int) -> Ints:
+    offsets = np.zeros((len(partners.indptr) - 1, bands + 1), np.int32)
+    for member in range(len(offsets)):
+        start, ends = partners.indptr[member], offsets[member]
+        for position in range(start, partners.indptr[member + 1]):
+            column = np.uint32(partners.indices[np.uint64(position)])
+            ends[np.uint64(band_of[column] + 1)] = position + 1 - start
+        for band in range(bands):
+            ends[band + 1] = max(ends[band], ends[band + 1])
+    return offsets
 
 
 @kernel
 def add_rules(index: CountIndex, a: Int, low: Int, high: Int, row: Ints) -> None:
     """Like `add_row`, without the pairs that are no rule."""
     add_row(index, a, low, high, row)
+    _clear_excluded(index, a, row)
+
+
+@kernel
+def list_rules(index: CountIndex, a: Int, low: Int, high: Int, row: Ints, listed: Ints) -> int:
+    """Like `add_rules`, for a row so empty that it is not worth a scan.
+
+    It lists each column that occurs, excluded ones too, and returns how many do.
+    """
+    indptr, columns, amounts = index.partners.indptr, index.partners.indices, index.amounts
+    size = 0
+    for member in index.members.indices[index.members.indptr[a] : index.members.indptr[a + 1]]:
+        for position in range(indptr[member], indptr[member + 1]):
+            column = np.uint32(columns[np.uint64(position)])
+            if column >= high:
+                break
+            if column >= low:
+                listed[np.uint64(size)] = column
+                size += row[column] == 0
+                row[column] += amounts[position] if len(amounts) else 1
+    _clear_excluded(index, a, row)
+    return size
+
+
+@kernel
+def _clear_excluded(index: CountIndex, a: Int, row: Ints) -> None:
     for position in range(index.excluded.indptr[a], index.excluded.indptr[a + 1]):
         row[index.column_of[index.excluded.indices[position]]] = 0
 
@@ -107,12 +175,18 @@ def add_rules(index: CountIndex, a: Int, low: Int, high: Int, row: Ints) -> None
 def whole_row(index: CountIndex, space: Workspace, a: Int) -> Ints:
     """The row of `a`, valid until the next call."""
     slot = space.slot_of[a]
-    row = space.slots[slot]
-    if space.resident[slot] != a:
-        for column in range(len(row)):
-            row[column] = 0
-        add_row(index, a, np.int64(0), len(index.concept_of), row)
-        space.resident[slot] = a
+    row, evicted = space.slots[slot], space.resident[slot]
+    if evicted == a:
+        return row
+    if evicted >= 0 and index.work[evicted] * COLUMNS_FOR_AN_ADDITION < len(row):
+        members, partners = index.members, index.partners
+        for member in members.indices[members.indptr[evicted] : members.indptr[evicted + 1]]:
+            for position in range(partners.indptr[member], partners.indptr[member + 1]):
+                row[partners.indices[position]] = 0
+    else:
+        clear(row, np.int64(0), len(row))
+    add_row(index, a, np.int64(0), len(index.concept_of), row)
+    space.resident[slot] = a
     return row
 
 
@@ -122,15 +196,25 @@ def select_pairs(
 ) -> None:
     """Fill a row of `found` for each antecedent: the consequents that share enough objects."""
     row = np.zeros(len(index.concept_of) + 1, np.int32)
-    least = np.empty(len(row), np.int32)
+    least, listed = np.empty(len(row), np.int32), np.empty(len(row), np.int32)
     size: Int = np.int64(0)
-    low, high, kind = 0, 0, -1
+    low, high, kind, kind_in_least = 0, 0, -1, -1
     for place in range(len(antecedents)):
+        a = np.int64(antecedents[place])
         if minimum.kind_of[place] != kind:
             kind = minimum.kind_of[place]
-            low, high = _spread(minimum.least[kind], minimum.column_starts, least)
-        if low < high:
-            add_rules(index, np.int64(antecedents[place]), low, high, row)
+            low, high = _possible_columns(minimum.least[kind], minimum.column_starts)
+        if index.work[a] * COLUMNS_FOR_AN_ADDITION < high - low:
+            for column in listed[: list_rules(index, a, low, high, row, listed)]:
+                found.indices[size], n_ab[size] = index.concept_of[column], row[column]
+                size += row[column] >= minimum.least[kind, minimum.kind_of_column[column]]
+                row[column] = 0
+        elif low < high:
+            if kind_in_least != kind:
+                kind_in_least = kind
+                for column in range(low, high):
+                    least[column] = minimum.least[kind, minimum.kind_of_column[column]]
+            add_rules(index, a, low, high, row)
             size = _collect_large_counts(
                 row[low:high],
                 least[low:high],
@@ -143,13 +227,11 @@ def select_pairs(
 
 
 @kernel
-def _spread(by_kind: Ints, starts: Ints, by_column: Ints) -> tuple[int, int]:
-    """Copy each kind's need to its columns. Returns the range of columns that can be met."""
+def _possible_columns(least: Ints, starts: Ints) -> tuple[int, int]:
+    """The range of columns whose least n_ab can be met."""
     low, high = starts[-1], 0
-    for kind in range(len(by_kind)):
-        for column in range(starts[kind], starts[kind + 1]):
-            by_column[np.uint64(column)] = by_kind[kind]
-        if by_kind[kind] != NEVER:
+    for kind in range(len(least)):
+        if least[kind] != NEVER:
             low, high = min(low, starts[kind]), starts[kind + 1]
     return low, high
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobridge.toolkit.sparse import Floats, Ints
+from ontobridge.toolkit.sparse import Flags, Floats, Ints
 
 DIGITS = 12
 
@@ -13,6 +13,7 @@ DIGITS = 12
 Records = NDArray[Any]
 KEY_FIELDS = [("score", "f8"), ("n_ab", "i8"), ("antecedent", "i4"), ("consequent", "i4")]
 
+_QUICKER_TO_SORT = 100  # rules, than to call NumPy for them alone
 _POWERS = 10.0 ** np.arange(301)
 
 
@@ -40,11 +41,25 @@ def in_rank_order(records: Records) -> Records:
 
 def best_of(records: Records, count: int) -> Records:
     """The first `count` in rank order, without sorting what cannot be among them."""
-    if len(records) > 2 * count:
-        worst = -np.partition(-records["score"], count - 1)[count - 1]
-        if not np.isnan(worst):
-            records = records[records["score"] >= worst]
-    return in_rank_order(records)[:count]
+    return in_rank_order(records[_contenders(records["score"], count)])[:count]
+
+
+def best_of_each_antecedent(records: Records, count: int) -> Records:
+    """Likewise, where the rules of one antecedent are adjacent."""
+    bounds = np.flatnonzero(np.diff(records["antecedent"], prepend=-1, append=-1))
+    contending = np.ones(len(records), bool)
+    for group in np.flatnonzero(np.diff(bounds) > _QUICKER_TO_SORT):
+        rules = slice(bounds[group], bounds[group + 1])
+        contending[rules] = _contenders(records["score"][rules], count)
+    ranked = in_rank_order(records[contending])
+    ranked = ranked.take(np.argsort(ranked["antecedent"], kind="stable"))
+    antecedents = ranked["antecedent"].copy()
+    return ranked[np.arange(len(ranked)) - np.searchsorted(antecedents, antecedents) < count]
+
+
+def _contenders(scores: Floats, count: int) -> Flags:
+    worst = -np.partition(-scores, count - 1)[count - 1] if len(scores) > 2 * count else np.nan
+    return (scores >= worst) | np.isnan(worst)
 
 
 def rank_key(record: Any) -> tuple[bool, float, int, int, int]:

@@ -71,7 +71,7 @@ class Pairs(Contingency):
     def _expectation(self, parent: Relative, sizes: Ints, other_side: Ints) -> Expectation:
         root = parent.concept < 0
         return Expectation(
-            np.where(root, other_side, parent.count_), np.where(root, self.n, sizes[parent.concept])
+            np.where(root, other_side, parent.n_ab), np.where(root, self.n, sizes[parent.concept])
         )
 
     def weights(self) -> tuple[Floats, Floats]:

@@ -44,7 +44,7 @@ def _gcc(pairs: Pairs, least: float) -> Verdict:
         best_on_right, task.used_children, np.ones(len(task.right), np.int64)
     )
     rivals = np.full(len(pairs), -1)
-    rivals[confident] = np.where(child.count_ / pairs.a[confident] > least, child.concept, -1)
+    rivals[confident] = np.where(child.n_ab / pairs.a[confident] > least, child.concept, -1)
     return Verdict(confident & (rivals < 0), pairs.antecedents, rivals)
 
 

@@ -8,22 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ontobridge.toolkit.compiled import kernel
-from ontobridge.toolkit.mining.counting import contingency
 from ontobridge.toolkit.mining.counting.rows import (
     ConceptCounts,
     CountIndex,
     RulesByAntecedent,
     Workspace,
-    add_rules,
     is_excluded,
     whole_row,
 )
 from ontobridge.toolkit.mining.scoring import tails
-from ontobridge.toolkit.sparse import Csr, Floats, Int, Ints
+from ontobridge.toolkit.sparse import Csr, Int, Ints
 
 TIED = 1 + 1e-12
 
-_strength = kernel(contingency.strength)
 _intensity_bound = kernel(tails.intensity_bound)
 
 
@@ -31,14 +28,14 @@ class Relative(NamedTuple):
     """For each rule, the related concept with the largest count / divisor, or -1, and its count."""
 
     concept: Ints
-    count_: Ints
+    n_ab: Ints
 
 
 @kernel
 def _offer(best: Relative, rule: int, concept: Int, count: Int, divisors: Ints) -> None:
     held = best.concept[rule]
-    if held < 0 or count * divisors[held] > best.count_[rule] * divisors[concept]:
-        best.concept[rule], best.count_[rule] = concept, count
+    if held < 0 or count * divisors[held] > best.n_ab[rule] * divisors[concept]:
+        best.concept[rule], best.n_ab[rule] = concept, count
 
 
 @kernel
@@ -167,54 +164,3 @@ def more_intense(
                         left -= 1
                         break
     return rivals
-
-
-@kernel
-def count_equal_ancestors(
-    index: CountIndex, space: Workspace, grouped: RulesByAntecedent, above_a: Csr, above_b: Csr
-) -> Ints:
-    """For each rule, how many rules at or above it rest on the very same objects."""
-    starts, consequents = grouped.consequents
-    totals = np.zeros(len(consequents), np.int64)
-    for group in range(len(grouped.antecedents)):
-        a = grouped.antecedents[group]
-        for position in range(above_a.indptr[a], above_a.indptr[a + 1]):
-            general = np.int64(above_a.indices[position])
-            row = whole_row(index, space, general)
-            for rule in range(starts[group], starts[group + 1]):
-                b, n_ab = consequents[rule], grouped.n_ab[rule]
-                if row[index.column_of[b]] == n_ab:
-                    for place in range(above_b.indptr[b], above_b.indptr[b + 1]):
-                        other = np.int64(above_b.indices[place])
-                        if row[index.column_of[other]] == n_ab:
-                            totals[rule] += not is_excluded(index.excluded, general, other)
-    return totals
-
-
-@kernel
-def strongest_partners(
-    index: CountIndex,
-    antecedents: Ints,
-    sizes: ConceptCounts,
-    weights: tuple[Floats, Floats],
-    best: Floats,
-) -> Floats:
-    """Put the largest strength of each antecedent in `best`, and return that of each column.
-
-    The sizes and weights of the right side go by column.
-    """
-    (n, n_a, n_b), (weight_a, weight_b), width = sizes, weights, len(index.concept_of)
-    row, strengths, best_b = np.zeros(width + 1, np.int32), np.zeros(width), np.zeros(width)
-    # Positive floats order as their bits do, and only a maximum of integers becomes vector code.
-    bits, best_bits = strengths.view(np.int64), best.view(np.int64)
-    for a in antecedents:
-        add_rules(index, np.int64(a), np.int64(0), width, row)
-        size, weight, largest = n_a[a], weight_a[a], 0
-        for column in range(width):
-            value = _strength(n * row[column] - size * n_b[column], n, weight, weight_b[column])
-            strengths[column], best_b[column] = value, max(best_b[column], value)
-            row[column] = 0
-        for column in range(width):
-            largest = max(largest, bits[column])
-        best_bits[a] = largest
-    return best_b

@@ -1,16 +1,15 @@
 """Two taxonomies with the counts that link them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from ontobridge.toolkit import progress
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.mining.counting.contingency import concept_weight
 from ontobridge.toolkit.mining.counting.counts import Counts
-from ontobridge.toolkit.mining.scoring.relatives import ConceptCounts, strongest_partners
-from ontobridge.toolkit.parallel import default_threads, threaded_map
+from ontobridge.toolkit.mining.scoring import partners
+from ontobridge.toolkit.parallel import default_threads
 from ontobridge.toolkit.reach import reach
 from ontobridge.toolkit.sparse import Csr, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
@@ -23,6 +22,7 @@ class Task:
     dataset: Dataset  # without objects where the database did the counting
     counts: Counts
     threads: int = field(default_factory=default_threads)
+    strength_floor: float = 0.0
     # By the concepts that were tested, so that later searches need no second pass.
     q_by_level: dict[bytes, tuple[Floats, Floats]] = field(default_factory=dict, init=False)
 
@@ -55,14 +55,6 @@ class Task:
         return self.right.children.keep_columns(self.counts.n_b > 0)
 
     @cached_property
-    def above_antecedents(self) -> Csr:
-        return _closure(self.left.parents, self.counts.n_a)
-
-    @cached_property
-    def above_consequents(self) -> Csr:
-        return _closure(self.right.parents, self.counts.n_b)
-
-    @cached_property
     def rivals(self) -> tuple[Csr, Csr]:
         """What lies above each antecedent, and below each consequent, without mere repeats."""
         return (
@@ -76,24 +68,45 @@ class Task:
 
     @cached_property
     def best_strengths(self) -> tuple[Floats, Floats]:
-        """Each concept's strength with its best partner. This takes a pass over all pairs."""
-        counts, (weight_a, weight_b) = self.counts, self.weights
-        columns = counts.index.concept_of
-        sizes, weights = (
-            ConceptCounts(self.n, counts.n_a, counts.n_b[columns]),
-            (weight_a, weight_b[columns]),
+        """Each concept's strength with its best partner. With no floor it counts all pairs."""
+        # An antecedent with the row and the weight of its child has the child's strengths too.
+        (weight, _), children = self.weights, self.same_child
+        twin = lowest_of(np.where(weight[children] == weight, children, np.arange(len(weight))))
+        distinct = self.antecedents[twin[self.antecedents] == self.antecedents]
+        left, right = partners.best_strengths(
+            self.counts, self.weights, distinct, self.strength_floor, self.threads
         )
-        best_a, best_b = np.zeros(len(self.left)), np.zeros(len(self.right))
+        return left[twin], right
 
-        def scan(block: Ints) -> Floats:
-            return strongest_partners(counts.index, block, sizes, weights, best_a)
+    @cached_property
+    def same_child(self) -> Ints:
+        """For each antecedent a child with the very same rules, or else the antecedent itself."""
+        plain = self.counts.index.excluded.lengths() == 0
+        same = with_same_objects(self.left.children, self.counts.n_a)
+        same = same.keep_columns(plain).keep_rows(plain)
+        child = np.arange(len(self.left))
+        child[same.row_numbers()] = same.indices
+        return child
 
-        blocks = counts.blocks(self.antecedents, self.threads)
-        with progress.step("Finding best partners", len(blocks)) as advance:
-            for of_columns in threaded_map(scan, blocks, self.threads):
-                best_b[columns] = np.maximum(best_b[columns], of_columns)
-                advance(1)
-        return best_a, best_b
+    def with_floor(self, strength: float) -> "Task":
+        """The same task, on which `affinity` is quick, and exact only from this value up."""
+        return replace(self, strength_floor=strength)
+
+    @property
+    def knows_best_strengths(self) -> bool:
+        return "best_strengths" in vars(self)
+
+
+def with_same_objects(steps: Csr, sizes: Ints) -> Csr:
+    """The steps between a concept and a parent or child of the same size."""
+    return steps.keep(sizes[steps.row_numbers()] == sizes[steps.indices])
+
+
+def lowest_of(below: Ints) -> Ints:
+    """Follow each concept's one step down to the end, where a concept leads to itself."""
+    while not np.array_equal(further := below[below], below):
+        below = further
+    return below
 
 
 def _weights(taxonomy: Taxonomy, sizes: Ints) -> Floats:
@@ -108,9 +121,7 @@ def _largest(relatives: Csr, sizes: Ints) -> Ints:
 
 def _without_repeats(steps: Csr, sizes: Ints) -> Csr:
     """The closure, less each concept that is one step short of another with the same objects."""
-    starts, kept = steps.row_numbers(), np.ones(len(sizes), bool)
-    kept[starts[sizes[starts] == sizes[steps.indices]]] = False
-    return _closure(steps, sizes).keep_columns(kept)
+    return _closure(steps, sizes).keep_columns(with_same_objects(steps, sizes).lengths() == 0)
 
 
 def _closure(steps: Csr, sizes: Ints) -> Csr:

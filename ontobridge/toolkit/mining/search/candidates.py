@@ -1,4 +1,4 @@
-"""The pairs of concepts being mined, and what depends on all of them: q-values and collapsing."""
+"""The pairs of concepts being mined, and the q-values, which depend on all of them."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,18 +8,12 @@ import numpy as np
 from ontobridge.toolkit import progress
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.mining.scoring.pairs import Pairs
-from ontobridge.toolkit.mining.scoring.relatives import (
-    best_on_left,
-    best_on_right,
-    count_equal_ancestors,
-)
 from ontobridge.toolkit.mining.scoring.tails import log_p_values
 from ontobridge.toolkit.mining.scoring.task import Task
 from ontobridge.toolkit.mining.search.options import Selection
 from ontobridge.toolkit.parallel import threaded_map
-from ontobridge.toolkit.reach import reach
 from ontobridge.toolkit.report import log
-from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
+from ontobridge.toolkit.sparse import Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 
@@ -81,33 +75,6 @@ class CandidatePairs:
             repeats.append(times)
         return np.concatenate(levels), np.concatenate(repeats)
 
-    def most_specific(self, pairs: Pairs) -> Flags:
-        """A rule below another has a subset of its objects, so equal counts mean equal objects."""
-        (below_a, below_b), ones = self._next_below, self._ones
-        kept = pairs.relative(best_on_right, below_b, ones).count_ < pairs.ab
-        rest = pairs.take(kept)
-        kept[kept] = rest.relative(best_on_left, below_a, ones).count_ < rest.ab
-        return kept
-
-    def stands_for(self, pairs: Pairs) -> Ints:
-        counts = self.task.counts
-        return count_equal_ancestors(counts.index, counts.workspace(), pairs.grouped, *self._above)
-
-    @cached_property
-    def _ones(self) -> Ints:
-        return np.ones(max(len(self.on_left), len(self.on_right)), np.int64)
-
-    @cached_property
-    def _next_below(self) -> tuple[Csr, Csr]:
-        return _nearest(self.task.left, self.on_left), _nearest(self.task.right, self.on_right)
-
-    @cached_property
-    def _above(self) -> tuple[Csr, Csr]:
-        return (
-            self.task.above_antecedents.keep_columns(self.on_left),
-            self.task.above_consequents.keep_columns(self.on_right),
-        )
-
 
 def _listed(taxonomy: Taxonomy, concepts: Sequence[str] | None) -> Flags:
     """Lists are often older than the taxonomy, so only one with no known concept is an error."""
@@ -122,9 +89,3 @@ def _listed(taxonomy: Taxonomy, concepts: Sequence[str] | None) -> Flags:
     if unknown:
         log.warning("%s listed concepts are left out. The first: %s", len(unknown), unknown[0])
     return listed
-
-
-def _nearest(taxonomy: Taxonomy, mined: Flags) -> Csr:
-    """Each mined concept's nearest mined descendants."""
-    children = taxonomy.children
-    return reach(children.keep_rows(mined), children.keep_rows(~mined)).keep_columns(mined)

@@ -1,19 +1,21 @@
 """The search for the selected rules, one block of antecedents at a time."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ontobridge.toolkit import progress
 from ontobridge.toolkit.mining.counting.contingency import Contingency, PerfectMatches
-from ontobridge.toolkit.mining.scoring.measures import MEASURES
+from ontobridge.toolkit.mining.scoring.measures import MEASURES, affinity
 from ontobridge.toolkit.mining.scoring.order import (
     DIGITS,
     KEY_FIELDS,
     Records,
     best_of,
+    best_of_each_antecedent,
     in_rank_order,
     significant,
 )
@@ -22,6 +24,8 @@ from ontobridge.toolkit.mining.scoring.pruning import PRUNINGS
 from ontobridge.toolkit.mining.scoring.tails import log_p_values
 from ontobridge.toolkit.mining.scoring.task import Task
 from ontobridge.toolkit.mining.search.candidates import CandidatePairs
+from ontobridge.toolkit.mining.search.collapsing import Collapsing
+from ontobridge.toolkit.mining.search.floors import likely_floors
 from ontobridge.toolkit.mining.search.options import Selection
 from ontobridge.toolkit.mining.search.spill import sort_through_file
 from ontobridge.toolkit.parallel import threaded_map
@@ -51,6 +55,7 @@ class Search:
     def __init__(self, task: Task, selection: Selection) -> None:
         self.task, self.selection = task, selection
         self.candidates = CandidatePairs(task, selection)
+        self.collapsing = Collapsing(task, self.candidates.on_left, self.candidates.on_right)
         self.measure = MEASURES[selection.measure]
         self.pruning = PRUNINGS.get(selection.prune or "")
         self.cutoff: Cutoff | None = None
@@ -60,10 +65,10 @@ class Search:
     def batches(self) -> Iterator[Records]:
         """The selected rules with all their columns. There is always a batch, if an empty one."""
         top, threads = self.selection.top, self.task.threads
-        self._prepare()
         if top is not None and top <= LARGEST_TOP_IN_MEMORY:
             yield in_rank_order(self._complete(self.best(top)))
             return
+        self._prepare(self.task, self.selection.measure, *self.selection.extra_measures)
         blocks = self.task.counts.blocks(self.candidates.antecedents, threads)
         batches = self._scan(blocks)
         left, empty = math.inf if top is None else top, True
@@ -76,61 +81,78 @@ class Search:
 
     def of_pairs(self, antecedents: Ints, consequents: Ints, n_ab: Ints) -> Records:
         """Those of the given rules that pass the filters, whatever their rank, with all columns."""
-        self._prepare()
         pairs = Pairs(self.task, antecedents, consequents, n_ab)
         return self._complete(self._selected(pairs.take(self.candidates.on_left[antecedents])))
 
-    def _prepare(self) -> None:
+    def _prepare(self, task: Task, *measures: str) -> None:
         """Make the passes over all pairs now, not in whichever thread needs them first."""
-        nothing = Pairs(self.task, *np.empty((3, 0), np.int32))
-        for name in (self.selection.measure, *self.selection.extra_measures):
+        nothing = Pairs(task, *np.empty((3, 0), np.int32))
+        for name in measures:
             MEASURES[name].score(nothing)
         if self.selection.q_values:
             self.candidates.q_values(np.empty(0))
 
     def _scan(self, blocks: list[Ints]) -> Iterator[Records]:
         with progress.step("Scoring rules", len(blocks)) as advance:
-            work = lambda block: self._complete(self._rules_of(block))  # noqa: E731
+            work = lambda block: self._complete(self._rules_of(self.task, block))  # noqa: E731
             for batch in threaded_map(work, blocks, self.task.threads):
                 advance(1)
                 yield batch
 
     def best(self, top: int) -> Records:
         """The exact top rules, with the key fields alone."""
-        antecedents, threads = self.candidates.by_size, self.task.threads
-        best, waiting = np.empty(0, KEY_FIELDS), np.ones(len(antecedents), bool)
+        if self.measure.formula is affinity and not self.task.knows_best_strengths:
+            for floor in likely_floors(self.task, self.candidates.by_size, top):
+                # A little lower, for the scores that are rounded up to it.
+                best = self._best(self.task.with_floor(floor * (1 - 1e-9)), top, Cutoff(floor, 0))
+                if len(best) == top and best["score"][-1] >= floor:
+                    return best
+        return self._best(self.task, top, None)
+
+    def _best(self, task: Task, top: int, cutoff: Cutoff | None) -> Records:
+        self._prepare(task, self.selection.measure)
+        self.cutoff, best = cutoff, np.empty(0, KEY_FIELDS)
+        antecedents = self._promising(self.candidates.by_size, task)
+        waiting = np.ones(len(antecedents), bool)
         with progress.step("Scoring rules", len(antecedents)) as advance:
-            for stride in SAMPLE_STRIDES:
+            for stride in (1,) if cutoff else SAMPLE_STRIDES:
                 sample = waiting & (np.arange(len(antecedents)) % stride == stride // 2)
                 waiting &= ~sample
-                blocks = self.task.counts.blocks(antecedents[sample], 2 * threads)
-                results = threaded_map(self._rules_of, blocks, threads)
+                blocks = task.counts.blocks(antecedents[sample], 2 * task.threads)
+                results = threaded_map(partial(self._rules_of, task), blocks, task.threads)
                 for block, found in zip(blocks, results, strict=True):
                     if len(found):
                         best = best_of(np.concatenate([best, found]), top)
                     if len(best) == top and not np.isnan(best["score"][-1]):
                         self.cutoff = Cutoff(float(best["score"][-1]), int(best["n_ab"][-1]))
                     advance(len(block))
+        self.cutoff = None
         return best
 
-    def _able_to_reach_cutoff(self, antecedents: Ints) -> Ints:
-        """No hierarchical measure scores above a perfect match, and its parents limit that."""
-        if self.cutoff is None or self.measure.kind != "hierarchical":
+    def _promising(self, antecedents: Ints, task: Task) -> Ints:
+        """Those that may have a rule to report."""
+        if self.selection.collapse:
+            antecedents = antecedents[self.collapsing.specific_antecedents[antecedents]]
+        if (cutoff := self.cutoff) is None:
             return antecedents
-        task, sizes = self.task, self.task.counts.n_a[antecedents]
-        perfect = PerfectMatches(task.n, sizes, task.largest_parent[antecedents])
-        return antecedents[self.cutoff.reached(self.measure.ceiling(perfect), sizes)]
+        sizes = task.counts.n_a[antecedents]
+        if self.measure.formula is affinity:
+            return antecedents[cutoff.reached(task.best_strengths[0][antecedents], sizes)]
+        if self.measure.kind == "hierarchical":
+            # None scores above a perfect match, and the antecedent's parents limit that.
+            perfect = PerfectMatches(task.n, sizes, task.largest_parent[antecedents])
+            return antecedents[cutoff.reached(self.measure.ceiling(perfect), sizes)]
+        return antecedents
 
-    def _rules_of(self, antecedents: Ints) -> Records:
+    def _rules_of(self, task: Task, antecedents: Ints) -> Records:
         cutoff, selection = self.cutoff, self.selection
-        if not len(antecedents := self._able_to_reach_cutoff(antecedents)):
+        if not len(antecedents := self._promising(antecedents, task)):
             return np.empty(0, KEY_FIELDS)
         limited = cutoff or selection.min_count > 1 or self.min_confidence
-        grouped = self.task.counts.pairs(antecedents, self._worthwhile if limited else None)
-        records = self._selected(Pairs.of_antecedents(self.task, grouped), cutoff)
-        if selection.per_antecedent and len(records):
-            groups = np.split(records, np.flatnonzero(np.diff(records["antecedent"])) + 1)
-            return np.concatenate([best_of(rules, selection.per_antecedent) for rules in groups])
+        grouped = task.counts.pairs(antecedents, self._worthwhile if limited else None)
+        records = self._selected(Pairs.of_antecedents(task, grouped), cutoff)
+        if selection.per_antecedent:
+            return best_of_each_antecedent(records, selection.per_antecedent)
         return records
 
     def _selected(self, pairs: Pairs, cutoff: Cutoff | None = None) -> Records:
@@ -163,12 +185,12 @@ class Search:
             worthwhile &= cutoff.reached(self.measure.ceiling(table), most)
         return worthwhile
 
-    def _filters(self) -> Iterator:
+    def _filters(self) -> Iterator[Callable[[Pairs], Flags]]:
         selection, pruning = self.selection, self.pruning
         if pruning:
             yield lambda pairs: pruning.judge(pairs, selection.prune_threshold or 0).kept
         if selection.collapse:
-            yield self.candidates.most_specific
+            yield self.collapsing.most_specific
         if (max_q := selection.max_q) is not None:
             yield lambda pairs: self.candidates.q_values(_log_p(pairs)) <= max_q
 
@@ -185,7 +207,7 @@ class Search:
         if self.selection.q_values:
             columns["q_value"] = self.candidates.q_values(columns["log_p"])
         if self.selection.collapse:
-            columns["stands_for"] = self.candidates.stands_for(pairs)
+            columns["stands_for"] = self.collapsing.stands_for(pairs)
         for name in self.selection.extra_measures:
             columns[name] = significant(MEASURES[name].score(pairs))
         dtype = [(name, values.dtype) for name, values in columns.items()]

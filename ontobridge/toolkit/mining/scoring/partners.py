@@ -1,0 +1,128 @@
+"""Each concept's strength with its best partner, which `affinity` divides by."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobridge.toolkit import progress
+from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.mining.counting import contingency
+from ontobridge.toolkit.mining.counting.counts import Counts
+from ontobridge.toolkit.mining.counting.rows import (
+    COLUMNS_FOR_AN_ADDITION,
+    CountIndex,
+    add_rules,
+    clear,
+    list_rules,
+)
+from ontobridge.toolkit.parallel import threaded_map
+from ontobridge.toolkit.sparse import Floats, Int, Ints
+
+COLUMNS_AT_ONCE = 128
+
+_strength = kernel(contingency.strength)
+
+
+class _Side(NamedTuple):
+    sizes: Ints
+    weights: Floats
+
+
+def best_strengths(
+    counts: Counts, weights: tuple[Floats, Floats], antecedents: Ints, floor: float, threads: int
+) -> tuple[Floats, Floats]:
+    """Of both sides, in the rules of some antecedents. What is under `floor` is raised to it.
+
+    The higher the floor, the fewer pairs are counted, since a strong rule needs like sizes.
+    """
+    columns = counts.index.concept_of
+    left, right = _Side(counts.n_a, weights[0]), _Side(counts.n_b[columns], weights[1][columns])
+    heaviest = right._replace(weights=contingency.concept_weight(right.sizes, 0))
+    best_a, best_b = np.zeros(len(counts.n_a)), np.zeros(len(counts.n_b))
+
+    def scan(block: Ints) -> Floats:
+        return _strongest(counts.index, block, counts.n, left, right, heaviest, floor, best_a)
+
+    blocks = counts.blocks(antecedents, 2 * threads, keeping_pairs=False)
+    with progress.step("Finding best partners", len(blocks)) as advance:
+        for of_columns in threaded_map(scan, blocks, threads):
+            best_b[columns] = np.maximum(best_b[columns], of_columns)
+            advance(1)
+    return np.maximum(best_a, floor), np.maximum(best_b, floor)
+
+
+@kernel
+def _strongest(
+    index: CountIndex,
+    antecedents: Ints,
+    n: int,
+    left: _Side,
+    right: _Side,
+    heaviest: _Side,
+    floor: float,
+    best_a: Floats,
+) -> Floats:
+    """Put the largest strength of each antecedent in `best_a`, and return that of each column."""
+    width = len(index.concept_of)
+    row, listed = np.zeros(width + 1, np.int32), np.zeros(width + 1, np.int32)
+    strengths, best_b = np.zeros(width), np.zeros(width)
+    # Positive floats order as their bits do, and only a maximum of integers becomes vector code.
+    bits, best_bits = strengths.view(np.int64), best_a.view(np.int64)
+    (n_b, weight_b), zero = right, np.int64(0)
+    for antecedent in antecedents:
+        a = np.int64(antecedent)
+        size, weight, largest = left.sizes[a], left.weights[a], 0
+        low = _first_column(n, size, weight, heaviest, floor, zero)
+        high = _first_column(n, size, weight, heaviest, floor, zero + 1)
+        if low >= high:
+            continue
+        if index.work[a] * COLUMNS_FOR_AN_ADDITION < high - low:
+            for place in range(list_rules(index, a, low, high, row, listed)):
+                column = np.uint64(listed[place])
+                surplus = n * row[column] - size * n_b[column]
+                value = _strength(surplus, n, weight, weight_b[column])
+                best_a[a], best_b[column] = max(best_a[a], value), max(best_b[column], value)
+                row[column] = 0
+            continue
+        add_rules(index, a, low, high, row)
+        for start in range(low, high, COLUMNS_AT_ONCE):
+            first, last = np.uint64(start), np.uint64(min(start + COLUMNS_AT_ONCE, high))
+            most = np.int32(0)
+            for column in range(first, last):
+                most = max(most, row[column])
+            if _reaches(n, size, weight, n_b[first], heaviest.weights[first], most, floor):
+                for column in range(first, last):
+                    surplus = n * row[column] - size * n_b[column]
+                    value = _strength(surplus, n, weight, weight_b[column])
+                    strengths[column], best_b[column] = value, max(best_b[column], value)
+                for column in range(first, last):
+                    largest = max(largest, bits[column])
+        clear(row, low, high)
+        best_bits[a] = largest
+    return best_b
+
+
+@kernel
+def _first_column(n: int, size: Int, weight: float, right: _Side, floor: float, past: Int) -> int:
+    """The first column that can reach the floor with an antecedent, or the first `past` them all.
+
+    The greatest possible strength rises with n_b up to n_a, and then falls.
+    """
+    start, stop = 0, len(right.sizes)
+    while start < stop:
+        middle = (start + stop) >> 1
+        n_b = right.sizes[middle]
+        reaches = _reaches(n, size, weight, n_b, right.weights[middle], min(size, n_b), floor)
+        if (reaches or n_b <= size) if past else (not reaches and n_b <= size):
+            start = middle + 1
+        else:
+            stop = middle
+    return start
+
+
+@kernel
+def _reaches(
+    n: int, n_a: Int, weight_a: float, n_b: Int, weight_b: float, n_ab: Int, floor: float
+) -> bool:
+    """It errs towards yes, as the heaviest weight may be rounded to below a real one."""
+    return _strength(n * n_ab - n_a * n_b, n, weight_a, weight_b) * (1 + 1e-12) >= floor
