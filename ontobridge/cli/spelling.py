@@ -11,6 +11,8 @@ FLAGS = {
     "relations": "--relation",
     "extra_measures": "--extra-measure",
     "seed_articles": "--seed-article",
+    "truth_predicates": "--truth-predicate",
+    "truth_justifications": "--truth-justification",
     "patterns": "--pattern",
     "measures": "--measure",
     **{name: f"--neo4j-{name}" for name in ("uri", "username", "password", "database")},

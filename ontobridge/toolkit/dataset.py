@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ontobridge.toolkit.links.namespaces import namespaces_of
 from ontobridge.toolkit.objects import Objects
 from ontobridge.toolkit.report import LoadReport, Provenance, provenance
 from ontobridge.toolkit.sparse import Csr, Flags, Ints
@@ -53,4 +54,6 @@ class Dataset:
         self, options: Mapping[str, object] | None = None, inputs: Iterable[LoadReport] = ()
     ) -> Provenance:
         """Of a result that was made from this data, with further options and inputs."""
-        return provenance([*self.reports, *inputs], {**self.options, **(options or {})})
+        made = provenance([*self.reports, *inputs], {**self.options, **(options or {})})
+        made["namespaces"] = namespaces_of(self.left, self.right)
+        return made

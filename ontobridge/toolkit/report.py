@@ -2,12 +2,12 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
 from math import isnan
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from ontobridge.toolkit.version import __version__
 
@@ -81,6 +81,7 @@ class Provenance(TypedDict):
     ontobridge: str
     options: dict[str, object]
     inputs: list[dict[str, object]]
+    namespaces: NotRequired[Mapping[str, Mapping[str, object]]]  # for a mapping file written later
 
 
 def provenance(inputs: Iterable[LoadReport], options: dict[str, object]) -> Provenance:
