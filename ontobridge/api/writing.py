@@ -7,7 +7,9 @@ import pandas as pd
 from ontobridge.api.datasets import source_of
 from ontobridge.api.reading import TaxonomySource, taxonomy_from
 from ontobridge.api.runs import stored_origin
+from ontobridge.exports.cafa import holds_predictions
 from ontobridge.exports.destination import Destination
+from ontobridge.exports.formats import is_mapping_file
 from ontobridge.exports.options import OutputOptions
 from ontobridge.loaders.options import HierarchyKind, TaxonomyOptions, TextOptions
 from ontobridge.toolkit.annotations import Annotations
@@ -33,21 +35,25 @@ def write(
     """Write a result in the format of the path's extension, which may end in `.gz`.
 
     Anything can be a table: `.tsv`, `.csv`, `.json`, `.parquet` or `.xlsx`. Rules and mappings can
-    also be `.sssom.tsv`, Alignment XML (`.rdf`) or an `.html` report, and a taxonomy `.obo` or
-    `.ttl`. The file is replaced only when it is complete.
+    also be `.sssom.tsv`, `.sssom.json`, Alignment XML (`.rdf`) or an `.html` report, and a taxonomy
+    `.obo` or `.ttl`. A table of your own keeps its SSSOM columns. The file is replaced only when it
+    is complete.
 
     Args:
         result: What to write.
         path: Where.
-        predicate: Of every link in a mapping file. Rules get skos:relatedMatch by default.
+        predicate: Of every link in a mapping file. By default a link keeps its own, and a rule
+            gets skos:relatedMatch.
         metadata: A YAML file with a mapping's prefixes, licence, id and creators.
         hide_objects: Leave the objects out of a report, for private data.
         store: Has the taxonomies of saved rules, for a report to show them in.
     """
     options = OutputOptions.among(locals(), output=path)
-    if isinstance(result, pd.DataFrame) and has_ends(result):
+    if isinstance(result, pd.DataFrame) and (has_ends(result) or is_mapping_file(path)):
         destination = Destination(options, "rules")
         destination.write_rules([result], lambda: stored_origin(store, result) if store else None)
+    elif isinstance(result, pd.DataFrame) and holds_predictions(result):
+        Destination(options, "predictions").write([result], [result])
     elif isinstance(result, pd.DataFrame):
         Destination(options, "table").write([result])
     elif isinstance(result, Taxonomy | Annotations):
@@ -70,11 +76,13 @@ def convert(
     label_column: str | None = None,
     hierarchy: HierarchyKind = TaxonomyOptions.hierarchy,
     names: PathLike | None = None,
+    metadata: PathLike | None = None,
     encoding: str = TextOptions.encoding,
 ) -> Taxonomy:
     """Write a taxonomy as a table, as OBO or as Turtle, and return it.
 
     The options are those of `read_taxonomy`. Edges of `relations` are written as is-a.
+    `metadata` is a YAML file whose `curie_map` gives Turtle the addresses of the prefixes.
     """
     arguments = dict(locals())
     if (destination := Destination.among(arguments, "taxonomy")) is None:

@@ -11,6 +11,7 @@ from ontobridge.cli.options import FILE, call, layout_options, output_option, ta
 @click.command()
 @click.argument("taxonomy", type=FILE)
 @output_option("taxonomy", required=True)
+@click.option("--metadata", type=FILE, help="YAML whose curie_map gives Turtle its addresses.")
 @layout_options
 @taxonomy_options
 def convert(taxonomy: Path, **options: object) -> None:

@@ -46,8 +46,10 @@ class Destination:
     def write(self, table: Batches, whole: object = None) -> None:
         """Write the `whole` result if the format holds it, and else its table."""
         kind, content = ("table", table) if self.is_table else (self.content, whole)
+        # A `RuleExport` carries the options itself.
+        taken = [self.options] if kind == "taxonomy" and self.format.options else []
         with replacing(self.path) as scratch:
-            getattr(self._module, f"write_{kind}")(content, scratch)
+            getattr(self._module, f"write_{kind}")(content, scratch, *taken)
 
     def write_rules(self, batches: Batches, origin: Callable[[], Origin | None]) -> None:
         batches = self._within_limit(batches)
@@ -92,7 +94,7 @@ def _refuse_unused(options: OutputOptions, taken: Iterable[str]) -> None:
         name = min(unused)
         takers = [format for format in FORMATS if name in format.options.split()]
         raise OntobridgeError(
-            f"{option(name)} is only for {' and '.join(format.name for format in takers)} files",
-            fix=f"Write to a file that ends in {usual_extensions(takers)}, or leave it out.",
+            f"{option(name)} is only for {usual_extensions(takers)} files",
+            fix="Write to such a file, or leave it out.",
             source=options.output,
         )

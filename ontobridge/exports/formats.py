@@ -2,14 +2,15 @@
 
 For each kind of content that its format holds, a module defines `write_KIND(content, path)`: a
 `table` comes as `Batches`, `rules` as a `RuleExport`, and a `taxonomy`, `benchmark` or `comparison`
-as itself. Anything can be written as a table. A module may also define `check_options`, which is
-called before the work starts.
+as itself. A format with options gets them after a taxonomy's path. Anything can be written as a
+table. A module may also define `check_options`, which is called before the work starts.
 """
 
 from pathlib import Path
 from typing import NamedTuple
 
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import PathLike
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
@@ -31,18 +32,29 @@ FORMATS = (
     Format("Parquet", "tables.parquet", ".parquet", compressed=True),
     Format("xlsx", "tables.xlsx", ".xlsx", compressed=True),
     Format("SSSOM", "mappings.sssom", ".sssom.tsv .sssom", "rules", "predicate metadata"),
+    Format("SSSOM JSON", "mappings.sssom_json", ".sssom.json", "rules", "predicate metadata"),
     Format("Alignment", "mappings.alignment", ".rdf .xml", "rules", "predicate metadata"),
+    Format("CAFA", "cafa", ".cafa.tsv .cafa", "predictions"),
     Format("OBO", "ontologies.obo", ".obo", "taxonomy"),
-    Format("Turtle", "ontologies.turtle", ".ttl", "taxonomy"),
+    Format("Turtle", "ontologies.turtle", ".ttl", "taxonomy", "metadata"),
     Format(
-        "report", "report.pages", ".html", "rules benchmark comparison", "hide_objects",
-        most_rules=100_000,
+        "report", "report.pages", ".html", "rules benchmark comparison",
+        "hide_objects metadata", most_rules=100_000,
     ),
 )  # fmt: skip
 
 
 def formats_for(content: str) -> list[Format]:
     return [format for format in FORMATS if {content, "table"} & set(format.holds.split())]
+
+
+def is_mapping_file(path: PathLike) -> bool:
+    """Whether the name is that of a format which holds nothing but links."""
+    name = Path(Path(path).name.lower())
+    stem = name.stem if name.suffix in COMPRESSIONS else name.name
+    return any(
+        stem.endswith(tuple(one.extensions.split())) for one in FORMATS if one.holds == "rules"
+    )
 
 
 def usual_extensions(formats: list[Format]) -> str:
@@ -62,6 +74,9 @@ def format_of(path: Path, content: str) -> Format:
     if not known or (format := known[max(known, key=len)]) not in fitting:
         cause, fix = "its extension names no format that fits", f"Use {usual_extensions(fitting)}."
         raise OntobridgeError(cause, fix=fix, source=path)
+    if stem.rpartition(".")[0].endswith(".sssom") and not format.name.startswith("SSSOM"):
+        cause = f"its name says SSSOM, which is not written as {format.name}"
+        raise OntobridgeError(cause, fix="Use .sssom.tsv or .sssom.json.", source=path)
     if compressed and format.compressed:
         cause = f"{format.extensions} is compressed already"
         raise OntobridgeError(cause, fix=f"Drop the {name.suffix}.", source=path)

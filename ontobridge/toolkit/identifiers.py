@@ -1,7 +1,7 @@
 """One id for a concept, whether a file spells it as an IRI or not."""
 
 import re
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 OBO = "http://purl.obolibrary.org/obo/"
 # Carries ids that have no IRI through formats that need one: `urn:ontobridge:NAICS:111`, or with
@@ -25,14 +25,6 @@ def from_iri(text: str) -> str:
     if text.startswith(PLAIN):
         return unquote(text.removeprefix(PLAIN).rpartition("/")[2])
     return text
-
-
-def to_iri(id_: str) -> str:
-    """The inverse of `from_iri`."""
-    if is_iri(id_):
-        return id_
-    purl = OBO + id_.replace(":", "_", 1)
-    return purl if from_iri(purl) == id_ else PLAIN + quote(id_, safe="")
 
 
 def split_iri(iri: str) -> tuple[str, str]:

@@ -107,7 +107,7 @@ def test_sssom_py_validates_our_mappings(rules, tmp_path):
 @pytest.mark.parametrize(
     ("predicate", "relation"),
     [
-        (None, "http://www.w3.org/2004/02/skos/core#relatedMatch"),
+        (None, "Related"),
         ("exactMatch", "="),
         ("rdfs:subClassOf", "<"),
     ],
@@ -124,7 +124,7 @@ def test_alignments_are_rdf(rules, tmp_path, predicate, relation):
     [
         ("r.docx", None, ".sssom.tsv"),
         ("r.xlsx.gz", None, "compressed already"),
-        ("r.tsv", "exactMatch", "only for SSSOM and Alignment"),
+        ("r.tsv", "exactMatch", "only for .sssom.tsv"),
         ("r.rdf", "skos:exactMach", "skos:exactMatch"),
         ("absent/r.tsv", None, "cannot be written"),
         ("r.xlsx", None, "at most 5 rows"),

@@ -2,70 +2,88 @@
 
 from collections.abc import Iterator
 from html import escape
-from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ontobridge.exports.contents import RuleExport, peek
 from ontobridge.exports.files import open_text
-from ontobridge.exports.json_text import to_json
-from ontobridge.exports.mappings.terms import PREFIXES, checked_predicate, rule_confidence
-from ontobridge.exports.options import OutputOptions
-from ontobridge.exports.tables.delimited import slices
-from ontobridge.toolkit.identifiers import to_iri
+from ontobridge.exports.mappings.curies import Curies
+from ontobridge.exports.mappings.header import public_provenance
+from ontobridge.exports.mappings.rows import rows_of
+from ontobridge.exports.mappings.settings import check_options, read_metadata
+from ontobridge.toolkit.identifiers import PLAIN
+from ontobridge.toolkit.links.predicates import NO_TERM, RELATED, SYMBOLS, predicate_of
+from ontobridge.toolkit.links.table import REJECTED, UNSURE, LinkTable, without_overruled
+from ontobridge.toolkit.options import option
+from ontobridge.toolkit.report import LoadReport, log
+from ontobridge.toolkit.rules import ENDS, SIDES
 from ontobridge.toolkit.version import __version__
 
-ALIGNMENT_RELATIONS = {
-    "skos:exactMatch": "=",
-    "owl:equivalentClass": "=",
-    "skos:broadMatch": "<",
-    "rdfs:subClassOf": "<",
-    "skos:narrowMatch": ">",
-}
+__all__ = ["check_options", "write_rules"]
 
-
-def check_options(options: OutputOptions) -> None:
-    checked_predicate(options.predicate)
+# The format has no symbol for a loose link. MELT and Matcha both read this word as one.
+LOOSE = "Related"
 
 
 def write_rules(rules: RuleExport, path: Path) -> None:
     first, batches = peek(rules.batches)
-    predicate = checked_predicate(rules.options.predicate)
-    prefix, _, name = predicate.partition(":")
-    iri = PREFIXES[prefix] + name if prefix in PREFIXES else to_iri(predicate)
-    relation = escape(ALIGNMENT_RELATIONS.get(predicate, iri))
-    provenance = to_json(first.attrs, indent=None)
+    attrs = {str(key): value for key, value in first.attrs.items()}
+    curies = Curies.of_result(attrs, read_metadata(rules.options.metadata).prefixes)
+    report, loose = LoadReport("the Alignment"), 0
     with open_text(path) as stream:
-        stream.write(
-            _ALIGNMENT_START.format(version=__version__, provenance=escape(provenance, quote=False))
-        )
-        for tag, side in (("onto1", "left"), ("onto2", "right")):
-            if name := first.attrs.get("options", {}).get(side):
-                about = escape(to_iri(Path(str(name)).name))
-                stream.write(f'  <{tag}><Ontology rdf:about="{about}"/></{tag}>\n')
-        for part in chain.from_iterable(map(slices, batches)):
-            stream.writelines(_cells(part, relation))
+        provenance = escape(public_provenance(attrs), quote=False)
+        stream.write(_START.format(version=__version__, provenance=provenance))
+        for tag, side in zip(("onto1", "onto2"), SIDES, strict=True):
+            about = PLAIN + curies.sides[side]["name"]
+            stream.write(f'  <{tag}><Ontology rdf:about="{about}"/></{tag}>\n')
+        for rows in rows_of(batches, rules.options.predicate):
+            links = _statable(LinkTable(rows.links, report))
+            loose += int((~links["predicate"].isin(SYMBOLS)).sum())
+            stream.writelines(_cells(links, curies))
+        for prefix, namespace in curies.prefixes.items():
+            stream.write(f"  <ontobridge:prefix>{prefix} {escape(namespace)}</ontobridge:prefix>\n")
         stream.write("</Alignment>\n</rdf:RDF>\n")
-
-
-def _cells(rules: pd.DataFrame, relation: str) -> Iterator[str]:
-    confidences = rule_confidence(rules)
-    scores = rules["score"].tolist() if "score" in rules else None
-    for row, ends in enumerate(zip(rules["antecedent"], rules["consequent"], strict=True)):
-        left, right = (escape(to_iri(str(end))) for end in ends)
-        yield _CELL.format(
-            left=left,
-            right=right,
-            relation=relation,
-            measure=1 if confidences is None else confidences[row],
-            score=f"    <ontobridge:score>{scores[row]:.12g}</ontobridge:score>\n"
-            if scores
-            else "",
+    curies.warn_of_private()
+    for what, count in report.left_out.items():
+        log.warning(f"An Alignment cannot hold {count:,} {what}. SSSOM can.")
+    if loose:
+        log.warning(
+            f"{loose:,} links have the relation {LOOSE}, which tools that know only =, < and > "
+            f"skip. For those, give {option('predicate', 'exactMatch')} or broadMatch, if it holds."
         )
 
 
-_ALIGNMENT_START = """<?xml version="1.0" encoding="utf-8"?>
+def _statable(table: LinkTable) -> pd.DataFrame:
+    """The format's `%` calls two classes disjoint, which is more than a rejection says."""
+    table = without_overruled(table, lambda: table.rows.groupby(list(ENDS)).ngroup())
+    denying = (table.rows["predicate"].map(SYMBOLS) == "%").to_numpy(bool)
+    table = table.leave_out(table.flags(REJECTED) & ~denying, "rejected links")
+    unmapped = (table.rows[list(ENDS)] == NO_TERM).any(axis=1).to_numpy()
+    return table.leave_out(unmapped, "concepts without a partner").rows
+
+
+def _cells(links: pd.DataFrame, curies: Curies) -> Iterator[str]:
+    figures = links.reindex(columns=["confidence", "score"]).to_numpy(float)
+    claims = links[[*ENDS, "predicate", "verdict"]].itertuples(index=False, name=None)
+    for (left, right, predicate, verdict), (confidence, score) in zip(claims, figures, strict=True):
+        relation = "?" if verdict == UNSURE else SYMBOLS.get(predicate, LOOSE)
+        extras = {"score": f"{score:.12g}"} if "score" in links else {}
+        if predicate != (RELATED if relation == LOOSE else predicate_of(relation)):
+            extras["predicate"] = escape(predicate)
+        yield _CELL.format(
+            left=escape(curies.iri(left, SIDES[0])),
+            right=escape(curies.iri(right, SIDES[1])),
+            relation=escape(relation),
+            measure=1 if np.isnan(confidence) else confidence,
+            extras="".join(
+                f"    <ontobridge:{k}>{v}</ontobridge:{k}>\n" for k, v in extras.items()
+            ),
+        )
+
+
+_START = """<?xml version="1.0" encoding="utf-8"?>
 <rdf:RDF xmlns="http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
   xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
   xmlns:ext="http://exmo.inrialpes.fr/align/ext/1.0/#"
@@ -82,5 +100,5 @@ _CELL = """  <map><Cell>
     <entity2 rdf:resource="{right}"/>
     <relation>{relation}</relation>
     <measure rdf:datatype="http://www.w3.org/2001/XMLSchema#float">{measure:.12g}</measure>
-{score}  </Cell></map>
+{extras}  </Cell></map>
 """

@@ -18,14 +18,12 @@ def read_links(file: InputFile, sides: Sequence[Taxonomy]) -> FileLinks:
         left, right = _entity(cell, "entity1"), _entity(cell, "entity2")
         if left and right:
             relation = cell.findtext("relation", "").strip()
-            # The format's `%` rejects a pair whatever its predicate. Ours may name the one meant.
-            modifier = "Not" if relation == "%" else ""
-            predicate = cell.findtext("predicate", "" if modifier else relation).strip()
+            predicate = cell.findtext("predicate", relation).strip()  # Ours may be more exact.
             verdict = "unsure" if relation == "?" else "accepted"
-            rows.append((left, right, predicate, modifier, verdict, _score(file, cell)))
+            rows.append((left, right, predicate, verdict, _score(file, cell)))
         else:
             report.leave_out("cells without two named entities")
-    cells = pd.DataFrame(rows, columns=[*ENDS, "predicate", "modifier", "verdict", "score"])
+    cells = pd.DataFrame(rows, columns=[*ENDS, "predicate", "verdict", "score"])
     declared = (entry.text or "" for entry in document.iter("prefix"))
     prefixes = {name: iri for name, _, iri in (text.partition(" ") for text in declared) if iri}
     scored = cells["score"].notna().any()

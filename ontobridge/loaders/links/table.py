@@ -10,26 +10,18 @@ import pyarrow.compute as pc
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.links.rows import FileLinks, file_links
 from ontobridge.loaders.links.sssom_header import read_metadata
-from ontobridge.loaders.tables.sheet import Sheet, Table, names
+from ontobridge.loaders.tables.sheet import Sheet, Table
 from ontobridge.loaders.tables.table import locate, open_sheet
 from ontobridge.toolkit.annotations import Coded
-from ontobridge.toolkit.links.columns import END_NAMES
+from ontobridge.toolkit.links.columns import AGREEMENT_NAMES, END_NAMES, SCORES, TEXT_NAMES
 from ontobridge.toolkit.rules import ENDS
 from ontobridge.toolkit.taxonomy import Taxonomy
 
-SCORES = names("score similarity_score confidence similarity weight")  # the preferred one first
-TEXTS = {
-    "predicate": names("predicate_id relation"),
-    "modifier": ["predicate_modifier"],
-    "justification": ["mapping_justification"],
-    "verdict": [],
-    "status": [],
-}
 COLUMNS: dict[str, Sequence[str]] = {
     **END_NAMES,
-    **TEXTS,
-    **{name: [] for name in (*SCORES, "other", "n_ab", "rank")},
-    "agreement": ["reviewer_agreement"],
+    **TEXT_NAMES,
+    **AGREEMENT_NAMES,
+    **dict.fromkeys((*SCORES, "other", "n_ab", "rank"), ()),
 }
 
 
@@ -41,7 +33,7 @@ def read_links(source: InputFile | pd.DataFrame, sides: Sequence[Taxonomy]) -> F
 
 def sheet_links(sheet: Sheet, prefixes: Mapping[str, str], sides: Sequence[Taxonomy]) -> FileLinks:
     table = sheet.read(locate(sheet, COLUMNS, ENDS, in_order=True))
-    texts = {name: table.columns[name] for name in (*ENDS, *TEXTS) if name in table}
+    texts = {name: table.columns[name] for name in (*ENDS, *TEXT_NAMES) if name in table}
     cells = Table(texts, table.lines, table.report).to_frame()
     if "agreement" in table:
         cells["agreement"] = table.numbers("agreement")

@@ -57,8 +57,8 @@ class Speller:
         return Spelled(spelled, known[codes], dropped)
 
     def _forms(self, text: str) -> Iterator[str]:
-        yield text
         yield from_iri(iri := self._expanded(text))
+        yield text
         for prefix, namespace in (*self._prefixes.items(), *self._own.items()):
             if iri.startswith(namespace):
                 yield f"{prefix}:{unquote(iri.removeprefix(namespace))}"

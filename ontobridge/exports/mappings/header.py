@@ -1,0 +1,68 @@
+"""The metadata of a mapping set. It goes to other people, so it names files without their paths."""
+
+import math
+import os
+from collections.abc import Mapping
+from uuid import UUID
+
+from ontobridge.exports.json_text import to_json
+from ontobridge.exports.mappings.curies import Curies
+from ontobridge.exports.mappings.settings import unknown_slots
+from ontobridge.exports.mappings.slots import CURIE_SLOTS, ROLES
+from ontobridge.toolkit.links.metadata import Metadata
+from ontobridge.toolkit.rules import SIDES
+from ontobridge.toolkit.version import __version__
+
+Attrs = Mapping[str, object]
+
+
+def set_slots(attrs: Attrs, metadata: Metadata, curies: Curies, digest: bytes) -> dict[str, object]:
+    """`digest` is that of the rows, so the same links get the same id. Spell those first."""
+    slots: dict[str, object] = {
+        "mapping_set_id": UUID(bytes=digest[:16], version=5).urn,
+        "license": "https://w3id.org/sssom/license/unspecified",  # the standard's own default
+    }
+    if attrs.get("ontobridge"):
+        slots |= {"mapping_tool": "ontobridge", "mapping_tool_version": __version__}
+    for role, side in zip(ROLES, SIDES, strict=True):
+        if version := curies.sides[side]["version"]:
+            slots[f"{role}_source_version"] = version
+    unknown = unknown_slots(metadata)
+    for name, value in metadata.slots.items():
+        if name in CURIE_SLOTS and isinstance(value, list):
+            slots[name] = [curies.curie(str(item)) for item in value]
+        elif name not in unknown:
+            slots[name] = curies.curie(str(value)) if name in CURIE_SLOTS else value
+    if made := public_provenance(attrs):
+        slots["comment"] = f"{slots.get('comment', '')} {made}".strip()
+    return {"curie_map": dict(sorted(curies.prefixes.items())), **slots}
+
+
+def commented(slots: Mapping[str, object]) -> str:
+    import yaml
+
+    text = yaml.safe_dump(slots, sort_keys=False, width=math.inf)
+    return "".join(f"#{line}\n" for line in text.splitlines())
+
+
+def public_provenance(attrs: Attrs) -> str:
+    """As one line of JSON, or nothing for a table that we did not make."""
+    made = {name: attrs[name] for name in ("ontobridge", "options", "inputs") if name in attrs}
+    sources = {str(report.get("source")) for report in _reports(attrs)}
+
+    def public(value: object) -> object:
+        if isinstance(value, Mapping):
+            return {key: public(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(public, value))
+        if isinstance(value, str) and (value in sources or os.path.isabs(value)):  # noqa: PTH117
+            # The report of several files lists them all.
+            return ", ".join(map(os.path.basename, value.split(", ")))
+        return value
+
+    return to_json(public(made), indent=None) if made else ""
+
+
+def _reports(attrs: Attrs) -> list[Mapping[str, object]]:
+    inputs = attrs.get("inputs")
+    return [one for one in inputs if isinstance(one, dict)] if isinstance(inputs, list) else []

@@ -1,0 +1,152 @@
+"""Any table of links, as the mapping formats need it: ours, or one of the user's own."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ontobridge.exports.contents import Batches
+from ontobridge.exports.mappings.settings import checked_predicate
+from ontobridge.toolkit.cells import LIST_SEPARATOR, cell_text
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.links.claims import claims, each, is_negated
+from ontobridge.toolkit.links.columns import AGREEMENT_NAMES, END_NAMES, TEXT_NAMES
+from ontobridge.toolkit.links.predicates import DENIALS, RELATED
+from ontobridge.toolkit.links.table import REJECTED
+from ontobridge.toolkit.rules import ENDS
+from ontobridge.toolkit.sparse import Floats
+
+_SAME_NAMES = "semapv:LexicalMatching"
+_JUSTIFICATIONS = {
+    "names": "LexicalSimilarityThresholdMatching",
+    "text": "LexicalSimilarityThresholdMatching",
+    "embeddings": "SemanticSimilarityThresholdMatching",
+    "objects": "InstanceBasedMatching",
+    "structure": "StructuralMatching",
+    "known": "ManualMappingCuration",
+}
+
+
+class Rows(NamedTuple):
+    frame: pd.DataFrame  # as it was given
+    links: pd.DataFrame  # as in a `LinkTable`, with `negated`, and maybe `confidence` and `score`
+
+
+def rows_of(batches: Batches, predicate: str | None) -> Iterator[Rows]:
+    """`predicate` wins over the table's own."""
+    for batch in batches:
+        # Without its `attrs`, which pandas copies deeply at every step.
+        frame = pd.DataFrame(batch, copy=False).reset_index(drop=True)
+        yield Rows(frame, _links(frame, predicate).join(_figures(frame)))
+
+
+def rejected_rows(attrs: Mapping[str, object]) -> Iterator[Rows]:
+    """`match` keeps the links that a curator rejected out of its table."""
+    if rejected := attrs.get("rejected"):
+        frame = pd.DataFrame(rejected).assign(predicate_modifier="Not", evidence="known")
+        yield from rows_of([frame], None)
+
+
+def column(frame: pd.DataFrame, *names: str) -> pd.Series | None:
+    """That with the earliest of these names, whatever its case and punctuation."""
+
+    def folded(name: object) -> str:
+        return re.sub(r"[\W_]+", "", str(name)).casefold()
+
+    header = list(map(folded, frame.columns))
+    found = (header.index(name) for name in map(folded, names) if name in header)
+    return next((frame.iloc[:, place] for place in found), None)
+
+
+def texts(cells: pd.Series) -> pd.Series:
+    """Each on one line. A missing value is empty, and a list has bars between its items."""
+    if not isinstance(cells.dtype, pd.StringDtype):
+        cells = pd.Series(list(map(cell_text, cells)), cells.index, str)
+    one_line = cells.fillna("").str.replace(r"[\t\r\n]+", " ", regex=True)
+    return one_line.str.replace(LIST_SEPARATOR, "|")
+
+
+def numbers(cells: pd.Series, least: float = -np.inf, most: float = np.inf) -> pd.Series:
+    given = cells if cells.dtype.kind in "fiu" else texts(cells).replace("", np.nan)
+    values = pd.to_numeric(given, errors="coerce").astype(float)
+    if (wrong := given.notna() & ~values.between(least, most)).any():
+        span = f" from {least:g} to {most:g}" * bool(np.isfinite(most))
+        raise OntobridgeError(
+            f"the {cells.name} {cell_text(cells[wrong].iloc[0])} is no number{span}",
+            fix="Mend the column, or drop it.",
+        )
+    return values
+
+
+def _links(frame: pd.DataFrame, predicate: str | None) -> pd.DataFrame:
+    cells = pd.DataFrame(
+        {name: texts(found) for name, found in _columns(frame, END_NAMES | TEXT_NAMES)},
+        frame.index,
+    )
+    for end in ENDS:
+        if end not in cells:
+            raise OntobridgeError(
+                f"a mapping needs a column of {end}s, and this table has none",
+                fix="Name the two columns antecedent and consequent, or subject_id and object_id.",
+            )
+        if (empty := cells[end] == "").any():
+            fix = "Drop the row, or write sssom:NoTermFound in it."
+            raise OntobridgeError(f"row {empty.idxmax() + 1} has no {end}", fix=fix)
+    for name, found in _columns(frame, AGREEMENT_NAMES):
+        cells[name] = numbers(found, -1, 1)
+    links = claims(cells)
+    links["predicate"] = each(
+        links, "predicate", lambda own: checked_predicate(predicate or own or RELATED)
+    )
+    # `owl:differentFrom` says the "not" itself.
+    rejected = (links["verdict"] == REJECTED) & ~links["predicate"].isin(DENIALS)
+    disagreed = cells["agreement"] < 0 if "agreement" in cells else False
+    links["negated"] = is_negated(cells) | rejected & ~np.asarray(disagreed)
+    stated = links["justification"].astype(str)
+    links["justification"] = stated.mask(stated == "", _justifications(frame))
+    return links
+
+
+def _columns(
+    frame: pd.DataFrame, names: Mapping[str, Sequence[str]]
+) -> Iterator[tuple[str, pd.Series]]:
+    for ours, others in names.items():
+        if (found := column(frame, ours, *others)) is not None:
+            yield ours, found
+
+
+def _justifications(frame: pd.DataFrame) -> pd.Series:
+    def named(evidence: str) -> str:
+        kinds = {_JUSTIFICATIONS.get(kind, "UnspecifiedMatching") for kind in evidence.split("+")}
+        return f"semapv:{kinds.pop() if len(kinds) == 1 else 'CompositeMatching'}"
+
+    if "evidence" in frame:
+        evidence = texts(frame["evidence"])
+    else:
+        evidence = pd.Series("objects" if "n_ab" in frame else "", frame.index, str)
+    found = pd.Series(each(evidence.to_frame("kinds"), "kinds", named), frame.index).astype(str)
+    if "name_similarity" in frame:
+        return found.mask((evidence == "names") & (frame["name_similarity"] == 1), _SAME_NAMES)
+    return found
+
+
+def _figures(frame: pd.DataFrame) -> pd.DataFrame:
+    """A confidence lies between 0 and 1, and a score need not."""
+    figures = pd.DataFrame(index=frame.index)
+    if (score := column(frame, "score")) is not None:
+        figures["score"] = numbers(score)
+    if (confidence := column(frame, "confidence")) is not None:
+        figures["confidence"] = numbers(confidence, 0, 1)
+    elif "weight" not in frame and {"n_ab", "n_a"} <= set(frame):
+        figures["confidence"] = numbers(frame["n_ab"]) / numbers(frame["n_a"]).clip(lower=1)
+    elif (other := column(frame, "score", "weight", "similarity")) is not None:
+        values = numbers(other)
+        name = "confidence" if _are_fractions(values.to_numpy()) else "score"
+        figures[name] = values
+    return figures
+
+
+def _are_fractions(values: Floats) -> bool:
+    return not ((values < 0) | (values > 1)).any()

@@ -1,0 +1,54 @@
+"""What each row of a table of links claims: its predicate, its verdict and its justification."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from ontobridge.toolkit.links.predicates import DENIALS, as_curie, justification_of, predicate_of
+from ontobridge.toolkit.links.table import ACCEPTED, REJECTED, UNSURE, VERDICTS
+from ontobridge.toolkit.rules import ENDS
+from ontobridge.toolkit.sparse import Flags
+
+_NOT = ("not", "sssom:negatedpredicate")
+_VERDICT_WORDS = {
+    **dict.fromkeys(("rejected", "reject", "no", "false", "wrong", "incorrect"), REJECTED),
+    **dict.fromkeys(("unsure", "uncertain", "maybe", "?"), UNSURE),
+}
+
+
+def claims(cells: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a `LinkTable`, from the ends and from any of `TEXT_NAMES` and `agreement`."""
+    rows = cells[list(ENDS)].astype(str)
+    rows["predicate"] = each(cells, "predicate", lambda t: "" if t == "?" else predicate_of(t))
+    rows["verdict"] = _verdicts(cells, rows["predicate"].isin(DENIALS).to_numpy())
+    rows["justification"] = each(cells, "justification", justification_of)
+    return rows
+
+
+def is_negated(cells: pd.DataFrame) -> Flags:
+    return each(cells, "modifier", lambda text: as_curie(text).lower()).isin(_NOT)
+
+
+def _verdicts(cells: pd.DataFrame, denying: Flags) -> pd.Categorical:
+    def say(column: str, verdict: str) -> Flags:
+        # In a column of verdicts, an empty cell is a link that nobody has looked at.
+        words = _VERDICT_WORDS | ({"": UNSURE} if column == "verdict" and column in cells else {})
+        return each(cells, column, lambda text: words.get(text.lower(), ACCEPTED)) == verdict
+
+    agreement = cells["agreement"].to_numpy() if "agreement" in cells else np.ones(len(cells))
+    negated = denying ^ is_negated(cells)
+    refused = say("verdict", REJECTED) | say("status", REJECTED) | (agreement < 0)
+    unsure = say("verdict", UNSURE) | say("status", UNSURE) | (agreement == 0)
+    unsure |= each(cells, "predicate", str) == "?"
+    # To disagree with a negation, or to negate a denial, does not yet assert a link.
+    unsure |= negated & (agreement < 0) | denying & ~negated
+    codes = np.select([unsure, negated | refused], list(map(VERDICTS.index, (UNSURE, REJECTED))))
+    return pd.Categorical.from_codes(codes, VERDICTS)
+
+
+def each(cells: pd.DataFrame, column: str, change: Callable[[str], str]) -> pd.Categorical:
+    """Change each distinct text once. A column that is absent is empty."""
+    codes, texts = pd.factorize(cells[column]) if column in cells else (None, [""])
+    changed = pd.Categorical(pd.Index(list(map(change, texts)), dtype=str))
+    return changed.take(np.zeros(len(cells), np.int8) if codes is None else codes)
