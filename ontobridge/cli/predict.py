@@ -66,4 +66,4 @@ def show_named(batches: Iterator["pd.DataFrame"]) -> None:
     for name in first[0].columns:
         if f"{name}_label" in table:
             table[name] = list(map(named, table[name], table.pop(f"{name}_label")))
-    draw(table.astype({"doubt": "Float64"}) if "doubt" in table else table)
+    draw(table)

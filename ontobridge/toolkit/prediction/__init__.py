@@ -1,1 +1,1 @@
-"""Right concepts from left ones: predictions, audits and crosswalks."""
+"""Right concepts from left ones: predictions and audits."""

@@ -28,7 +28,7 @@ class Assessment(NamedTuple):
 
     def report(self) -> None:
         log.info(
-            "Fmax on %s held-out objects: %s, from a probability of %.2f up; by frequency alone: %s",
+            "Fmax on %s held-out objects: %s, at a probability of %.2f; by frequency alone: %s",
             f"{self.objects:,}",
             percent(self.fmax),
             self.threshold,

@@ -60,7 +60,7 @@ def audit_annotations(dataset: Dataset, options: AuditOptions, threads: int) -> 
     rows = np.concatenate([kind[: options.top] for kind in kinds])
     frame = Columns(dataset, known).frame(*(column[rows] for column in found[:4]))
     frame.insert(3, "finding", pd.array(np.where(missing[rows], "missing", "doubtful"), dtype=str))
-    frame.insert(6, "doubt", found.doubts[rows])
+    frame.insert(6, "doubt", pd.array(found.doubts[rows], dtype="Float64"))
     return frame
 
 

@@ -49,3 +49,9 @@ def distinct(rows: Csr) -> tuple[Csr, Ints]:
         np.diff(running[rows.indptr]), return_index=True, return_inverse=True
     )
     return rows.take(first), numbers
+
+
+def normalised(matrix: csr_array) -> csr_array:
+    """Each row sums to 1, or is empty."""
+    sums = matrix.sum(axis=1)
+    return scaled(matrix, 1 / np.where(sums > 0, sums, 1))

@@ -85,7 +85,7 @@ def _rounded(probabilities: Floats) -> Floats:
 def _within_reach(
     found: Floats, parents: Csr, start: int, stop: int, floor: float, prior: Floats, also: Flags
 ) -> tuple[Ints, Ints, Floats]:
-    """The pairs of one level that are worth computing, each with its least likely parent's value."""
+    """The pairs of one level that are worth computing, with the least of their parents' values."""
     room = len(found) * (stop - start)
     objects, targets, caps = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
     end = 0

@@ -1,4 +1,4 @@
-"""The options of `predict`, `audit` and `crosswalk`. Nothing heavy is imported."""
+"""The options of `predict` and `audit`. Nothing heavy is imported."""
 
 from dataclasses import dataclass
 

@@ -26,7 +26,7 @@ class Themes(NamedTuple):
     def fit(vectors: csr_array, sizes: Ints, means: csr_array, prior: Floats) -> "Themes":
         roots = np.sqrt(sizes[:MOST_PROFILES])
         vectors, means = (scaled(rows[:MOST_PROFILES], roots) for rows in (vectors, means))
-        # Halfway between raw and standardised, so neither frequent nor rare concepts set the themes.
+        # Halfway between raw and standardised, so that both frequent and rare concepts count.
         spread = (prior * (1 - prior) + 1e-3) ** 0.25
 
         def to_profiles(directions: Floats) -> Floats:

@@ -1,0 +1,104 @@
+"""`crosswalk`."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ontobridge.api.datasets import read_dataset
+from ontobridge.api.options import DataOptions, WhichObjects
+from ontobridge.api.reading import AnnotationSources, TaxonomySource
+from ontobridge.api.sources.protocol import Parts
+from ontobridge.exports.destination import Destination
+from ontobridge.loaders.amounts.tables import read_amounts, read_weights
+from ontobridge.loaders.options import Where
+from ontobridge.loaders.tables.table import Source, opened
+from ontobridge.toolkit.crosswalk.amounts import carry_over, report_totals
+from ontobridge.toolkit.crosswalk.options import CrosswalkOptions
+from ontobridge.toolkit.crosswalk.weights import make_crosswalk
+from ontobridge.toolkit.options import Names, PathLike, recorded
+from ontobridge.toolkit.report import logged
+
+if TYPE_CHECKING:
+    from ontobridge.api.store import Store
+
+
+def crosswalk(
+    left: TaxonomySource,
+    right: TaxonomySource,
+    a: AnnotationSources | None = None,
+    b: AnnotationSources | None = None,
+    *,
+    level: int | None = None,
+    min_weight: float = CrosswalkOptions.min_weight,
+    weights: "Source | Mapping[str, float] | pd.Series[float] | None" = None,
+    apply: Source | None = None,
+    output: PathLike | None = None,
+    store: "Store | None" = None,
+    left_root: Names | None = None,
+    right_root: Names | None = None,
+    left_evidence: Names = DataOptions.left_evidence,
+    right_evidence: Names = DataOptions.right_evidence,
+    left_qualifiers: Names = DataOptions.left_qualifiers,
+    right_qualifiers: Names = DataOptions.right_qualifiers,
+    left_where: Where = DataOptions.left_where,
+    right_where: Where = DataOptions.right_where,
+    left_object_column: str | None = None,
+    right_object_column: str | None = None,
+    left_concept_column: str | None = None,
+    right_concept_column: str | None = None,
+    separator: str | None = None,
+    objects: WhichObjects = DataOptions.objects,
+    background: PathLike | Sequence[str] | None = None,
+    object_map: PathLike | pd.DataFrame | None = None,
+    relations: Names = DataOptions.relations,
+    language: str = DataOptions.language,
+    break_cycles: bool = DataOptions.break_cycles,
+    encoding: str = DataOptions.encoding,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Give each left code its right codes, with weights that sum to 1.
+
+    The weights are the shares of the code's objects. A code with few objects or none borrows from
+    its parent and from `match`. The data is given as to `mine`.
+
+    Args:
+        level: Lead to the right codes this many steps below a root, and not to the leaves.
+        min_weight: Drop lighter weights, but never a code's heaviest, and rescale the rest.
+        weights: How much each object counts, such as its employees: a table, or a mapping by id.
+        apply: A table of amounts by left code, to convert.
+        output: Also write the result to this table.
+
+    Returns:
+        A row for each pair of codes, with its `weight` and the `basis` of it. With `apply`, a row
+        for each `consequent` with its amounts; `attrs["unplaced"]` has what is not among them.
+    """
+    arguments = dict(locals())
+    options, data = CrosswalkOptions.among(arguments), DataOptions.among(arguments)
+    destination = Destination.among(arguments)
+    if isinstance(weights, Mapping | pd.Series):
+        weights = pd.DataFrame(list(weights.items()), columns=["object", "weight"])
+    tables = {"weights": weights, "apply": apply}
+    sources = {
+        name: opened(table, data.encoding) for name, table in tables.items() if table is not None
+    }
+    dataset = read_dataset(data, Parts(with_text=True))
+    reports, object_weights, amounts, codes = [], None, None, None
+    if "weights" in sources:
+        object_weights, report = read_weights(sources["weights"], dataset.objects.ids)
+        reports.append(logged(report))
+    if "apply" in sources:
+        amounts = read_amounts(sources["apply"], dataset.left)
+        codes = np.setdiff1d(dataset.left.numbers(amounts.codes), [-1])
+    result, report = make_crosswalk(dataset, options, object_weights, codes)
+    reports.append(logged(report))
+    if amounts is not None:
+        result, unplaced = carry_over(amounts, result, dataset.left)
+        reports.append(logged(amounts.report))
+        report_totals(amounts, unplaced)
+        result.attrs["unplaced"] = unplaced
+    result.attrs |= dataset.provenance(options.recorded() | recorded(tables), reports)
+    if destination:
+        destination.write([result])
+    return result

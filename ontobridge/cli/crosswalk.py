@@ -1,0 +1,40 @@
+"""`ontobridge crosswalk`."""
+
+import click
+
+import ontobridge
+from ontobridge.cli.options import FILE, call, output_option
+from ontobridge.cli.predict import show_named
+from ontobridge.cli.task_options import data_options, sides
+from ontobridge.toolkit.crosswalk.options import CrosswalkOptions
+
+
+@click.command()
+@sides
+@click.option(
+    "--level", type=int, metavar="N", help="Lead to the codes N steps below a root, not to leaves."
+)
+@click.option(
+    "--min-weight",
+    default=CrosswalkOptions.min_weight,
+    show_default=True,
+    metavar="W",
+    help="Drop lighter weights, and rescale the rest.",
+)
+@click.option("--weights", type=FILE, help="A table of how much each object counts.")
+@click.option("--apply", type=FILE, help="Convert this table of amounts by code of LEFT.")
+@output_option()
+@data_options
+def crosswalk(**arguments: object) -> None:
+    """Give each code of LEFT its codes of RIGHT, with weights that sum to 1.
+
+    A code with few objects or none borrows from its parent and from `match`.
+
+    \b
+    Examples:
+      ontobridge crosswalk sic.tsv naics.tsv -a old.tsv -b new.tsv
+      ontobridge crosswalk sic.tsv naics.tsv -a old.tsv -b new.tsv --apply output-by-sic.csv
+    """
+    result = call(ontobridge.crosswalk, arguments)
+    if arguments["output"] is None:
+        show_named(iter([result]))

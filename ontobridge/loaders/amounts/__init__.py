@@ -1,0 +1,1 @@
+"""Tables of numbers: the weights of objects, and amounts by code."""

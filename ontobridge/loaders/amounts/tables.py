@@ -1,0 +1,158 @@
+"""Which column holds the ids, which the numbers, and what the others are."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ontobridge.loaders.amounts.numbers import is_missing, is_numeric, quantities
+from ontobridge.loaders.annotations.columns import COLUMNS
+from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.tables.sheet import Names, Table, folded, names
+from ontobridge.loaders.tables.table import open_sheet
+from ontobridge.toolkit.crosswalk.amounts import Amounts
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.identifiers import from_iri
+from ontobridge.toolkit.report import LoadReport
+from ontobridge.toolkit.sparse import Flags
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+WEIGHTS = {"object": COLUMNS["object"], "weight": ["weights"]}
+AMOUNTS = {"antecedent": names("code concept id"), "amount": ["value"]}
+_PERIOD = re.compile(r"(fiscal|calendar|time)?(year|quarter|month|week|date|period)|yr|fy|time")
+# The last word of a name that says that the column's numbers are no quantities.
+_NO_QUANTITY = re.compile(r"(^|[\W_])(id|code|fips|zip|name|label|title|description)$", re.I)
+
+AreKnown = Callable[[pa.StringArray], Flags]
+
+
+@dataclass(frozen=True)
+class _Keyed:
+    """A table whose columns are named by position. One of them holds the ids."""
+
+    table: Table
+    header: dict[str, str]  # of the other columns that are not empty
+    key: str
+
+    @staticmethod
+    def read(
+        source: InputFile | pd.DataFrame, usual: Names, are_known: AreKnown, what: str
+    ) -> "_Keyed":
+        sheet = open_sheet(source, usual)
+        table = sheet.read({str(at): at for at in range(len(sheet.header))})
+        header = dict(zip(table.columns, sheet.header, strict=True))
+        known = {at: are_known(values)[codes] for at, (codes, values) in table.columns.items()}
+        if not any(flags.any() for flags in known.values()):
+            starts = [", ".join(table.take(np.arange(len(table))[:2]).texts(at)) for at in header]
+            cause = f"no column holds {what}: they begin with {' | '.join(starts[:5])}"
+            raise sheet.error(
+                cause if len(table) else "the table has no rows", "Ids must match exactly."
+            )
+        named = str(sheet.find_all(usual).get(next(iter(usual))))
+        # A column without a name holds row numbers or, failing all others, the ids.
+        key = max(
+            known, key=lambda at: (known[at].any(), at == named, bool(header[at]), known[at].sum())
+        )
+        if sheet.guessed:
+            header = {at: f"column_{name}" for at, name in header.items()}
+            first = {at: table.take(np.arange(1)).texts(at)[0] for at in header}
+            if (
+                not known[key][0]
+                and not re.search(r"\d", first[key])
+                and all(map(_is_year, (first[at] for at in header if at != key)))
+            ):
+                header, table = first, table.take(np.arange(1, len(table)))
+        others = {at: name for at, name in header.items() if at != key}
+        used = {at: name for at, name in others.items() if not is_missing(table, at).all()}
+        if len(named_ones := {at: name for at, name in used.items() if name}) < len(used):
+            table.report.leave_out("columns without a name", len(used) - len(named_ones))
+        titles = list(named_ones.values())
+        if twice := [name for name in titles if titles.count(name) > 1]:
+            raise sheet.error(f"several columns are named {twice[0]!r}", "Rename all but one.")
+        return _Keyed(table, named_ones, key)
+
+    def numeric(self) -> list[str]:
+        return [
+            at
+            for at, name in self.header.items()
+            if is_numeric(self.table, at).any()
+            and not (_NO_QUANTITY.search(name) or _PERIOD.fullmatch(folded(name)))
+        ]
+
+    def error(self, cause: str, fix: str) -> OntobridgeError:
+        return OntobridgeError(cause, fix=fix, source=self.table.report.source)
+
+
+def _is_year(text: str) -> bool:
+    """Years head the columns of many tables, and look like a row of data."""
+    return bool(re.fullmatch(r"(19|20)\d\d\S*|\D*", text))
+
+
+def read_weights(
+    source: InputFile | pd.DataFrame, objects: pa.StringArray
+) -> tuple["pd.Series[float]", LoadReport]:
+    """Each object's weight: the column of that name, or else the only one of numbers."""
+    keyed = _Keyed.read(
+        source,
+        WEIGHTS,
+        lambda ids: np.asarray(pc.is_in(ids, objects)),
+        f"the ids of the objects ({', '.join(objects[:3].to_pylist())})",
+    )
+    named = [at for at, name in keyed.header.items() if folded(name) in ("weight", "weights")]
+    found = named or keyed.numeric() or list(keyed.header)
+    if len(found) != 1:
+        listed = ", ".join(keyed.header[at] for at in found)
+        cause = f"any of {listed} could be the weight" if found else "no column holds weights"
+        raise keyed.error(cause, "Name one column weight.")
+    table = keyed.table
+    [values] = quantities(table, {found[0]: "the weight"}).values()
+    blank = np.isnan(values) | table.equal(keyed.key, "")
+    table = table.leave_out(blank, "rows without an object or a weight")
+    weights = pd.Series(values[~blank], pd.Index(table.texts(keyed.key), dtype=str))
+    if (differing := (weights != weights.groupby(level=0).transform("first")).to_numpy()).any():
+        cause = f"{weights.index[differing][0]!r} has another weight on an earlier line"
+        raise table.error(differing, cause, "Give one weight for each object.")
+    weights = weights[~weights.index.duplicated()]
+    table.report.read["weights"] = len(weights)
+    return weights, table.report
+
+
+def read_amounts(source: InputFile | pd.DataFrame, left: Taxonomy) -> Amounts:
+    """Columns of numbers are amounts. Others are kept if they tell a code's rows apart."""
+    keyed = _Keyed.read(
+        source,
+        AMOUNTS,
+        lambda codes: left.numbers(map(from_iri, codes.to_pylist())) >= 0,
+        f"left codes ({', '.join(left.ids[-3:])})",
+    )
+    table, header = keyed.table, keyed.header
+    if not (numeric := keyed.numeric() or list(header)[-1:]):
+        raise keyed.error("no column holds amounts", "Give numbers beside the codes.")
+    values = quantities(table, {at: f"the amount of {header[at]}" for at in numeric})
+    codes = table.ids(keyed.key)
+    others = pd.DataFrame(
+        {name: table.texts(at) for at, name in header.items() if at not in numeric},
+        range(len(table)),
+        dtype=str,
+    )
+    keys = [
+        name
+        for name in others
+        if _PERIOD.fullmatch(folded(name))
+        or others[name].groupby(np.array(codes)).nunique().max() > 1
+    ]
+    if "consequent" in [*keys, *map(header.get, numeric)]:
+        raise keyed.error("a column is named 'consequent', as the result's first is", "Rename it.")
+    labels = others.columns.difference(keys)
+    table.report.leave_out("columns that only describe the code", len(labels), labels)
+    gaps = table.lines[np.isnan(list(values.values())).any(axis=0)]
+    table.report.notice(
+        "rows lack an amount, which counts as 0", len(gaps), (f"line {n}" for n in gaps)
+    )
+    table.report.read |= {"rows": len(table), "columns of amounts": len(numeric)}
+    amounts = pd.DataFrame({header[at]: column for at, column in values.items()})
+    return Amounts(codes, others[keys], amounts, table.report)

@@ -1,0 +1,1 @@
+"""Weights from left codes to right codes, and tables of amounts carried over by them."""

@@ -1,0 +1,72 @@
+"""What the objects of each left code say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontobridge.toolkit.dataset import Dataset
+from ontobridge.toolkit.objects import Objects
+from ontobridge.toolkit.prediction.matrices import distinct, normalised
+from ontobridge.toolkit.reach import reach
+from ontobridge.toolkit.sparse import Csr, Floats, Ints
+from ontobridge.toolkit.taxonomy import Taxonomy
+
+
+@dataclass(frozen=True, eq=False)
+class CodeCounts:
+    """Objects that have the same right codes are of one kind."""
+
+    shares: csr_array  # left codes by right ones, as annotated; a row sums to 1
+    totals: Floats  # what each left code's objects weigh
+    kinds: csr_array  # the objects of each left code and kind
+    inherited: csr_array  # kinds by right codes
+    n_a: Ints
+    disagreement: float  # how often two objects of one left code differ in kind
+
+    @staticmethod
+    def of(dataset: Dataset, objects: Objects, weights: Floats) -> "CodeCounts":
+        left, right = dataset.left, dataset.right
+        lefts, left_numbers = distinct(objects.left)
+        rights, right_numbers = distinct(objects.right)
+
+        def by_kind(values: Floats) -> csr_array:
+            return csr_array((values, (left_numbers, right_numbers)), (lefts.height, rights.height))
+
+        holders = reach(lefts, left.parents).to_scipy(len(left)).T.tocsr()
+        counted = by_kind(np.ones(len(objects)))
+        kinds = holders @ counted
+        stated = normalised(_most_specific(rights, right))
+        masses = holders @ (by_kind(weights / weights.max()) @ stated)
+        return CodeCounts(
+            normalised(masses),
+            masses.sum(axis=1),
+            kinds,
+            reach(rights, right.parents).to_scipy(len(right)),
+            kinds.sum(axis=1).astype(np.int64),
+            _disagreement(lefts.to_scipy(len(left)).T @ counted),
+        )
+
+    def n_ab(self, codes: Ints, consequents: Csr) -> Ints:
+        """For each of these left codes, the objects that it shares with each right one."""
+        if not len(consequents.indices):
+            return np.zeros(0, np.int64)
+        pairs = self.kinds[codes] @ self.inherited
+        pairs.sort_indices()
+        return pairs[consequents.row_numbers(), consequents.indices].astype(np.int64)
+
+
+def _most_specific(rows: Csr, taxonomy: Taxonomy) -> csr_array:
+    """An object that is listed under a code and under its parent has one code, not two."""
+    stated = rows.to_scipy(len(taxonomy))
+    parents = stated @ taxonomy.parents.to_scipy(len(taxonomy))
+    above = reach(Csr.from_lengths(np.diff(parents.indptr), parents.indices), taxonomy.parents)
+    return stated - stated * above.to_scipy(len(taxonomy))
+
+
+def _disagreement(kinds: csr_array) -> float:
+    """Each code has one vote, and one more is split, for data in which no code has two objects."""
+    sizes, alike = kinds.sum(axis=1), kinds.power(2).sum(axis=1)
+    several = sizes > 1
+    differing = (sizes**2 - alike)[several] / (sizes * (sizes - 1))[several]
+    return float((differing.sum() + 0.5) / (len(differing) + 1))
