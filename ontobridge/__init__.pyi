@@ -3,6 +3,7 @@ from .api.auditing import audit as audit
 from .api.benchmarking import benchmark as benchmark
 from .api.browser import browser_link as browser_link
 from .api.comparison import compare as compare
+from .api.crosswalks import crosswalk as crosswalk
 from .api.demo import demo as demo
 from .api.evaluation import evaluate as evaluate
 from .api.explanation import explain as explain
