@@ -6,15 +6,25 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ontobridge.api.counting import count_task
+from ontobridge.api.datasets import read_dataset
 from ontobridge.api.links import read_links
 from ontobridge.api.options import DataOptions, WhichObjects, WhoCounts
 from ontobridge.api.reading import AnnotationSources, TaxonomySource
+from ontobridge.api.sources.protocol import Parts
 from ontobridge.exports.destination import Destination
 from ontobridge.loaders.options import Where
 from ontobridge.loaders.tables.table import Source
 from ontobridge.toolkit.evaluation.benchmark import Benchmark, benchmark_methods
+from ontobridge.toolkit.evaluation.newcomer import with_ranking
 from ontobridge.toolkit.evaluation.options import BenchmarkOptions
-from ontobridge.toolkit.options import Names, PathLike
+from ontobridge.toolkit.evaluation.rule_evaluation import Evaluation, evaluate_rules
+from ontobridge.toolkit.evaluation.truth import cooccur
+from ontobridge.toolkit.links.table import LinkTable
+from ontobridge.toolkit.matching.options import Cut
+from ontobridge.toolkit.mining.scoring.task import Task
+from ontobridge.toolkit.options import Names, PathLike, option
+from ontobridge.toolkit.report import log
+from ontobridge.toolkit.rules import ENDS
 
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
@@ -33,6 +43,7 @@ def benchmark(
     truth_predicates: Names = BenchmarkOptions.truth_predicates,
     truth_justifications: Names = BenchmarkOptions.truth_justifications,
     seed: int = BenchmarkOptions.seed,
+    with_match: bool = BenchmarkOptions.with_match,
     output: PathLike | None = None,
     store: "Store | None" = None,
     left_root: Names | None = None,
@@ -65,14 +76,35 @@ def benchmark(
 
     Args:
         seed: Fixes the random ranking that serves as the floor.
+        with_match: Also score the ranking of `match`, which weighs names and structure too.
         output: A table, a JSON file or an HTML report to write.
     """
     arguments = dict(locals())
     options, data = BenchmarkOptions.among(arguments), DataOptions.among(arguments)
     destination = Destination.among(arguments, "benchmark")
-    task = count_task(data)
+    task = count_task(data, Parts(with_text=options.with_match))
     given = read_links(truth, task.left, task.right, encoding=data.encoding, name="the truth")
     result = benchmark_methods(task, given, options)
+    if options.with_match:
+        result = with_ranking(result, "match", "mapping", _score_match(task, data, given, options))
     if destination:
         destination.write([result.to_frame()], result)
     return result
+
+
+def _score_match(
+    task: Task, data: DataOptions, given: LinkTable, options: BenchmarkOptions
+) -> Evaluation:
+    from ontobridge.toolkit.matching.matcher import match_dataset
+
+    if not (options.partial or options.against):
+        log.info(
+            "The true links that share no object are not scored, though `match` can find them. "
+            f"Add {option('partial', True)} or {option('against', 'known')}."
+        )
+    # Where the database counts, no object has been read.
+    dataset = read_dataset(data, Parts(with_text=True)) if data.counts == "cypher" else task.dataset
+    ranking = match_dataset(dataset, Cut(all=True))[[*ENDS, "confidence"]]
+    found = read_links(ranking, dataset.left, dataset.right, name="the links of `match`")
+    again = given._replace(report=given.report.copy())
+    return evaluate_rules(dataset, found, again, options, lambda links: cooccur(task, links))

@@ -19,6 +19,7 @@ from ontobridge.toolkit.evaluation.options import ScoringOptions
 from ontobridge.toolkit.evaluation.rule_evaluation import Evaluation, evaluate_rules
 from ontobridge.toolkit.evaluation.truth import cooccur
 from ontobridge.toolkit.options import Names, PathLike, is_given, option
+from ontobridge.toolkit.report import logged
 
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
@@ -103,4 +104,7 @@ def evaluate(
         for side, root in ((data.left, data.left_root), (data.right, data.right_root))
     ]
     are_rules = (lambda links: cooccur(task, links)) if task else None
-    return evaluate_rules(dataset, found, given, options, are_rules, answers)
+    result = evaluate_rules(dataset, found, given, options, are_rules, answers)
+    for table in (found, given):
+        logged(table.report)
+    return result

@@ -1,7 +1,7 @@
 """`ontobridge benchmark`"""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -40,6 +40,7 @@ HEADINGS = [
     show_default=True,
     help="The seed of the random ranking.",
 )
+@click.option("--with-match", is_flag=True, help="Also score the ranking of `match`.")
 @output_option("benchmark")
 @data_options
 @counting_options
@@ -80,8 +81,8 @@ def _draw(result: "Benchmark") -> None:
     say(str(result.truth))
 
 
-def _row(method: dict[str, Any]) -> list[Cell]:
-    name = method["method"] + " (pruning)" * (method["kind"] == "pruning")
+def _row(method: dict[str, Cell]) -> list[Cell]:
+    name = str(method["method"]) + " (pruning)" * (method["kind"] == "pruning")
     expected = method["expected_f1"] if method["tied"] else None
     rest = ("rlf1", "rla", "best_found", "best_f1", "best_rlf1")
     return [name, method["true_found"], method["f1"], expected, *map(method.get, rest)]

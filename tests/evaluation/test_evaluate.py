@@ -220,3 +220,48 @@ def test_the_real_tasks_give_their_known_results(shared, name):
         alone = ontobridge.evaluate(rules, data / "truth.tsv", **sides).top_k
         assert asdict(alone) == pytest.approx({"found": expected["k"], **scores}, rel=1e-12)
     assert ontobridge.evaluate(rules, data / "truth-all.tsv", **task).top_k == alone
+
+
+def test_a_partial_truth_judges_only_its_left_concepts(cli, folder):
+    rules = links(["aw", "dz", "bx", "dx", "cy", "cw"])
+    result = evaluate(rules, ["dz", "cy", "qw"], partial=True)
+    assert (result.k, result.truth.against, list(result.curve["rank"])) == (3, "all", [1, 3])
+    assert (result.top_k.f1, result.own_cut.found, result.own_cut.f1) == (2 / 3, 4, 4 / 7)
+    table = pd.read_csv(io.StringIO(cli(*EVALUATE, "--partial").stdout), sep="\t")
+    assert list(table["setting"]) == ["top_k", "best_possible", "own_cut"]
+
+
+def test_a_mapping_is_ranked_by_confidence_and_then_by_its_own_rank():
+    mapping = links(["dz", "cy", "aw"], confidence=[0.5, 0.5, 0.9], rank=[3, 2, 1], n_ab=[9, 0, 0])
+    result = evaluate(mapping.assign(predicate="skos:exactMatch"), ["cy"])
+    assert (list(result.curve["rank"]), result.own_cut.f1) == ([2], 0.5)
+
+
+def test_a_true_link_that_is_not_scored_is_no_mistake(folder):
+    result = evaluate(links(["cz", "dz"]), ["cz", "dz"], a="a.tsv", b="b.tsv")
+    assert (result.k, result.top_k.f1) == (1, 1)
+
+
+@pytest.mark.parametrize("partial", [False, True])
+def test_benchmark_scores_match_as_evaluate_does(folder, partial):
+    task = {"left": "left.tsv", "right": "right.tsv", "a": "a.tsv", "b": "b.tsv"}
+    result = ontobridge.benchmark(**task, truth="truth.tsv", with_match=True, partial=partial)
+    methods = result.methods.set_index("method")
+    for name, found in {
+        "match": ontobridge.match(**task, all=True),
+        "lift": ontobridge.mine(**task, measure="lift", top=None),
+    }.items():
+        alone = ontobridge.evaluate(found, "truth.tsv", **task, partial=partial)
+        assert methods.loc[name, list(asdict(alone.top_k))].to_dict() == asdict(alone.top_k)
+        assert list(result.curves.query("method == @name")["rank"]) == list(alone.curve["rank"])
+    assert methods["f1"].is_monotonic_decreasing
+
+
+@pytest.mark.parametrize(("name", "k", "f1"), [("sic-naics", 2162, 21.8), ("isco-soc", 1125, 45.3)])
+def test_partial_scores_of_the_real_tasks(shared, name, k, f1):
+    data = shared / "data" / name
+    sides = {side: ontobridge.read_taxonomy(data / f"{side}.tsv.gz") for side in ("left", "right")}
+    annotations = (data / f"{side}-annotations.tsv.gz" for side in sides)
+    rules = ontobridge.mine(*sides.values(), *annotations, measure="affinity", top=None)
+    result = ontobridge.evaluate(rules, data / "truth-all.tsv", **sides, partial=True)
+    assert (result.k, round(100 * result.top_k.f1, 1)) == (k, f1)

@@ -78,8 +78,6 @@ def evaluate_rules(
     truth = select_truth(given, numbering, options, cooccur)
     true, summary = truth.links, truth.summary
     ranked, scores = judged_ranking(found, numbering, truth)
-    for table in (found, given):
-        log.info("%s", table.report)
     k = options.top or true.size
     if ranked.size < k:
         log.warning(f"There are only {ranked.size:,} rules, fewer than k = {k:,}. All are scored.")
