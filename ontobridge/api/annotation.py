@@ -95,7 +95,9 @@ def annotation_batches(
     reports, scores = [concepts.report], {}
     if train is not None and train_annotations is not None and is_given(train):
         examples = Corpus(train, CorpusOptions(encoding=of_corpus.encoding))
-        filed = reading.annotations_from(train_annotations, AnnotationOptions.among(arguments))
+        filed = reading.annotations_from(
+            train_annotations, AnnotationOptions.among(arguments), concepts
+        )
         annotator, scores["micro_f1"] = trained(examples, filed.resolve(concepts), unit, reports)
     else:
         annotator = _matching(concepts, unit, options, documents)

@@ -1,14 +1,18 @@
 """Reading taxonomies, annotations and the other inputs, from files or DataFrames."""
 
+import sys
 from collections.abc import Container, Iterable
 from dataclasses import fields
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, Union
 
 import pandas as pd
 
 from ontobridge.loaders.annotations import lists
 from ontobridge.loaders.annotations.merging import merge
-from ontobridge.loaders.formats import reader
+from ontobridge.loaders.annotations.opening import open_annotations
+from ontobridge.loaders.annotations.sides import Part, choose_concepts, read_alone
+from ontobridge.loaders.formats import format_of, reader
+from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import (
     AnnotationOptions,
     HierarchyKind,
@@ -24,7 +28,10 @@ from ontobridge.toolkit.options import Names, Options, PathLike, option
 from ontobridge.toolkit.report import LoadReport, log, logged
 from ontobridge.toolkit.taxonomy import Taxonomy
 
-TaxonomySource: TypeAlias = Source | Taxonomy
+if TYPE_CHECKING:
+    import rdflib
+
+TaxonomySource: TypeAlias = Union[Source, Taxonomy, "rdflib.Graph"]
 AnnotationSource: TypeAlias = Source | Annotations
 AnnotationSources: TypeAlias = AnnotationSource | Iterable[AnnotationSource]
 
@@ -36,6 +43,7 @@ def _for_parsing(kind: type[Options], *others: str) -> set[str]:
 # What can no longer apply to a `Taxonomy`, or to `Annotations`.
 TAXONOMY_PARSING = _for_parsing(TaxonomyOptions, "break_cycles")
 ANNOTATION_PARSING = _for_parsing(AnnotationOptions)
+TABLE_OPTIONS = ["id_column", "parent_column", "label_column", "hierarchy"]
 
 
 def read_taxonomy(
@@ -56,7 +64,7 @@ def read_taxonomy(
     The result's `report` says what was read and what was left out.
 
     Args:
-        source: A path or a DataFrame.
+        source: A path, a DataFrame or an `rdflib.Graph`.
         relations: Follow these beside is-a, such as "part_of".
         language: The preferred language of labels.
         break_cycles: Drop one edge of each cycle. Otherwise a cycle is an error.
@@ -99,8 +107,13 @@ def taxonomy_from(source: TaxonomySource, options: TaxonomyOptions) -> Taxonomy:
     if isinstance(source, Taxonomy):
         warn_of_unapplied(options, TAXONOMY_PARSING, "a taxonomy", "`read_taxonomy`")
         taxonomy = source
+    elif (loaded := sys.modules.get("rdflib")) and isinstance(source, loaded.Graph):
+        from ontobridge.loaders.taxonomies.rdf import from_graph  # Only a caller's Graph needs it.
+
+        taxonomy = from_graph(source, options)
     else:
         file = opened(source, options.encoding)
+        _check_applies(options, file)
         taxonomy = reader(file, "taxonomy")(file, options)
     if not options.keep_cycles:
         taxonomy = acyclic(taxonomy, break_cycles=options.break_cycles)
@@ -109,19 +122,41 @@ def taxonomy_from(source: TaxonomySource, options: TaxonomyOptions) -> Taxonomy:
     return taxonomy
 
 
-def annotations_from(source: AnnotationSources, options: AnnotationOptions) -> Annotations:
-    def read(one: AnnotationSource) -> Annotations:
+def _check_applies(options: TaxonomyOptions, file: InputFile | pd.DataFrame) -> None:
+    format = format_of(file)
+    wanted = TABLE_OPTIONS if format is None else ["names"] * (format.name == "NCBI dump")
+    for name in options.changed():
+        if name in (*TABLE_OPTIONS, "names") and name not in wanted:
+            kind = "NCBI's nodes.dmp" if name == "names" else "tables"
+            cause = (
+                f"{option(name)} is for {kind}, and this is {format.name if format else 'a table'}"
+            )
+            raise OntobridgeError(
+                cause, fix="Leave it out.", source=file if isinstance(file, InputFile) else None
+            )
+
+
+def annotations_from(
+    source: AnnotationSources, options: AnnotationOptions, taxonomy: Taxonomy | None = None
+) -> Annotations:
+    """With the taxonomy, a table's concept column is the one that holds its concepts."""
+    parts = open_side(source, options)
+    choose_concepts(parts, taxonomy)
+    return merge(read_alone(parts))
+
+
+def open_side(source: AnnotationSources, options: AnnotationOptions) -> list[Part]:
+    def open_one(one: AnnotationSource) -> Part:
         if isinstance(one, Annotations):
             warn_of_unapplied(options, ANNOTATION_PARSING, "annotations", "`read_annotations`")
             return one
-        file = opened(one, options.encoding)
-        return reader(file, "annotations")(file, options)
+        return open_annotations(opened(one, options.encoding), options)
 
     if isinstance(source, str | pd.DataFrame) or not isinstance(source, Iterable):
-        return read(source)
-    if not (parts := [read(one) for one in source]):
+        return [open_one(source)]
+    if not (parts := [open_one(one) for one in source]):
         raise OntobridgeError("no annotations are given", fix="Give at least one file.")
-    return merge(parts)
+    return parts
 
 
 def is_read(source: object) -> bool:

@@ -44,13 +44,13 @@ FORMATS = (
     Format("GPAD", "annotations.gpad", ".gpad .gpa", r"^! ?gpad?-version"),
     Format("external2go", "links.external2go", "", r"^[^!\s][^>\n]*+> GO:.* ; GO:\d+\s*$"),
     Format("GMT", "annotations.gmt", ".gmt"),
+    Format("NCBI dump", "taxonomies.ncbi", "", r"\A\s*\d+\t\|\t.*\t\|$"),
     Format("isa text", "taxonomies.isa_text", "", r"^[ \t]*(?i:isa) ?\(.*,.*\)"),
     Format("SemEval", "taxonomies.taxo", ".taxo"),
 )  # fmt: skip
 
 TABLES = {
     "taxonomy": "taxonomies.table",
-    "annotations": "annotations.table",
     "links": "links.table",
     "lexicon": "annotations.lists",
 }
@@ -58,17 +58,19 @@ TABLES = {
 
 def reader(source: InputFile | pd.DataFrame, content: str) -> Callable[..., Any]:
     """The function that reads this kind of content from the source."""
-    format = None if isinstance(source, pd.DataFrame) else _format_of(source)
+    format = format_of(source)
     for name in (format.modules if format else TABLES[content]).split():
         if read := getattr(import_module(f"ontobridge.loaders.{name}"), f"read_{content}", None):
             return read
-    assert format is not None
+    assert format is not None and isinstance(source, InputFile)
     cause = f"this is a {format.name} file, which holds no {content}"
     raise source.error(cause, "Check the order of the files.")
 
 
-def _format_of(file: InputFile) -> Format | None:
+def format_of(file: InputFile | pd.DataFrame) -> Format | None:
     """The content counts before the extension: many a `.owl` is Turtle, and a `.txt` anything."""
+    if isinstance(file, pd.DataFrame):
+        return None
     if file.name == "-" and not file.opening.strip():
         raise file.error("standard input is empty", "It can be read once, so give `-` only once.")
     if not file.opening.strip():
@@ -77,6 +79,21 @@ def _format_of(file: InputFile) -> Format | None:
         raise file.error("this is a web page", "Download the data file itself, not its page.")
     if file.head.startswith((b"PK\x03\x04", b"PAR1\x15")):
         return None
-    by_content = (f for f in FORMATS if re.search(f.signature, file.opening, re.MULTILINE))
+    by_content = (f for f in FORMATS if has_signature(file, f))
     by_extension = (f for f in FORMATS if file.suffix in f.extensions.split())
     return next(by_content, None) or next(by_extension, None)
+
+
+def has_signature(file: InputFile, format: Format) -> bool:
+    """One cell of a table, such as `ISA (bus, 16 bit)` or `[Term]`, does not decide a format."""
+    found = re.search(format.signature, file.opening, re.MULTILINE)
+    if not found or "\t" in found[0]:
+        return bool(found)
+    above = [
+        line for line in file.opening[: found.start()].split("\n") if line.strip()[:1] not in "#!"
+    ]
+    line = file.opening[found.start() :].lstrip("\n").partition("\n")[0]
+    is_table = above and any(
+        all(mark in row.strip(" ") for row in [*above, line]) for mark in "\t,;"
+    )
+    return not is_table

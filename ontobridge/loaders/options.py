@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ontobridge.toolkit.options import Names, Options, PathLike
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.options import Names, Options, PathLike, is_given
 
 Where = Names | Mapping[str, object]  # "COLUMN=VALUES", or the values by column
 HierarchyKind = Literal["parent", "prefix", "path", "levels"]
@@ -59,3 +60,24 @@ class AnnotationOptions(TextOptions):
     separator: str | None = None
     where: Where = ()
     with_sources: bool = False  # set by the command: also read where each annotation comes from
+
+    def check(self) -> None:
+        self.rows_wanted()
+
+    def rows_wanted(self) -> dict[str, list[str]]:
+        """`where` as the values of each column. A row must have one of each."""
+        if not is_given(self.where):
+            return {}
+        from ontobridge.toolkit.cells import as_list
+
+        if isinstance(self.where, Mapping):
+            return {str(name): as_list(values) or [""] for name, values in self.where.items()}
+        wanted: dict[str, list[str]] = {}
+        for condition in as_list(self.where):
+            name, equals, values = condition.partition("=")
+            if not (name.strip() and equals) or name.endswith(("!", "<", ">")):
+                cause = f"{condition!r} is no filter on rows"
+                fix = "Give a column and the values to keep, such as tax_id=9606,10090."
+                raise OntobridgeError(cause, fix=fix)
+            wanted.setdefault(name.strip(), []).extend(values.split(","))
+        return wanted

@@ -53,6 +53,13 @@ class Coded(NamedTuple):
         """Flag the rows whose text passes, testing each distinct text once."""
         return np.array([test(value) for value in self.values.to_pylist()], bool)[self.codes]
 
+    def compact(self) -> "Coded":
+        """Without the values that no row has."""
+        used = self.used()
+        if used.all():
+            return self
+        return Coded((np.cumsum(used, dtype=np.int32) - 1)[self.codes], self.values.filter(used))
+
     def used(self) -> Flags:
         """Flag the values that some row has."""
         flags = np.zeros(len(self.values), bool)

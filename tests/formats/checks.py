@@ -3,7 +3,10 @@ from contextlib import contextmanager
 import pytest
 
 from ontobridge import OntobridgeError
+from ontobridge.api.options import DataOptions
 from ontobridge.api.reading import taxonomy_from
+from ontobridge.api.sources.files import FileSource
+from ontobridge.api.sources.protocol import Parts
 from ontobridge.loaders.options import TaxonomyOptions
 
 
@@ -26,3 +29,9 @@ def refused(words, line=None):
 def read_hierarchy(source, **options):
     """A taxonomy as `compare` and `annotate` read it: cycles stay."""
     return taxonomy_from(source, TaxonomyOptions(keep_cycles=True, **options))
+
+
+def both_sides(left, right, a, b, **options):
+    """The annotations as `mine` reads them, before they are joined."""
+    data = DataOptions(left=left, right=right, a=a, b=b, **options)
+    return FileSource().inputs(data, Parts()).annotations

@@ -19,6 +19,6 @@ def test_sources_follow_their_rows_through_lists_and_merging(saved, data):
 
 
 def test_a_disease_is_the_source_unless_it_is_the_object(saved):
-    path = saved("hpo.tsv", "ncbi_gene_id\thpo_id\tdisease_id\n10\tHP:1\tOMIM:1\n")
+    path = saved("hpo.tsv", "gene_id\thpo_id\thpo_name\tdisease_id\n10\tHP:1\tone\tOMIM:1\n")
     assert sources(path) == ["OMIM:1"]
     assert sources(path, object_column="disease_id", concept_column="hpo_id") is None

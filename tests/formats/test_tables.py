@@ -66,6 +66,7 @@ def test_untidy_tables_give_the_same_rules(saved):
     ("text", "edges"),
     [
         ("Parent ID,Child\na,b\n", [("b", "a")]),
+        ("id,label,above\na,A,\nb,B,a\n", [("b", "a")]),
         ("child parent\nb a\n", [("b", "a")]),
         ("id\tparent\na\nb\ta\n", [("b", "a")]),
         ("id,parent\na,NA\nb,a\nc,NULL\n", [("b", "a")]),
@@ -102,7 +103,7 @@ def test_flat_vocabularies(saved, text):
     ("content", "words", "line"),
     [
         ("b\ta\nc\ta\n", "it has no header", None),
-        ("id,label,above\na,A,\nb,B,a\n", "no column named 'parent'", None),
+        ("id,label,below\na,A,b\nb,B,\nc,C,\n", "cannot tell which column holds the parents", None),
         ("object,concept\nx,a\n", "holds annotations", None),
         ("id,parent,Parent\nb,a,c\n", "several columns", None),
         ("id,parent,label\na,,A\nb,a,Wheat, durum\n", "double quotes", 3),

@@ -8,8 +8,9 @@ from ontobridge.api import reading
 from ontobridge.api.options import DataOptions
 from ontobridge.api.reading import AnnotationSources, TaxonomySource
 from ontobridge.api.sources.protocol import Inputs, Parts
+from ontobridge.loaders.annotations import sides
+from ontobridge.loaders.annotations.merging import merge
 from ontobridge.loaders.options import AnnotationOptions, TaxonomyOptions
-from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.options import is_given, option
 from ontobridge.toolkit.rules import SIDES
@@ -36,17 +37,27 @@ class FileSource:
                 f"may be both), or {option('store')}.",
             )
 
-        def annotations_of(side: str, given: AnnotationSources) -> Annotations:
+        def opened(side: str, given: AnnotationSources) -> list[sides.Part]:
             chosen = AnnotationOptions.among(options.of_side(side) | parts._asdict())
-            return reading.annotations_from(given, chosen)
+            files = reading.open_side(given, chosen)
+            for table in sides.tables_of(files):
+                table.read_ahead()
+            return files
 
         # Tables are parsed outside the GIL, so they load while the taxonomies do.
         pool = ThreadPoolExecutor(1)
         try:
-            tables = pool.map(annotations_of, SIDES, (options.a, options.b))
-            return Inputs(self._taxonomies(options, parts), list(tables))
+            pending = pool.map(opened, SIDES, (options.a, options.b))
+            taxonomies, both = self._taxonomies(options, parts), list(pending)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+        for files, taxonomy in zip(both, taxonomies, strict=True):
+            sides.choose_concepts(files, taxonomy)
+        # Sides that need a map between their objects do not meet by themselves.
+        read = (
+            map(sides.read_alone, both) if is_given(options.object_map) else sides.read_sides(*both)
+        )
+        return Inputs(taxonomies, list(map(merge, read)))
 
     def unapplied(self, taxonomies: object, annotations: Sequence[object] = ()) -> set[str]:
         names = set(reading.TAXONOMY_PARSING if reading.is_read(taxonomies) else ())

@@ -69,10 +69,12 @@ def _cell(value: object) -> str:
 def _quoted(texts: pa.StringArray, delimiter: str) -> pa.StringArray:
     """In TSV a quotation mark needs care only at the start, and `cut` users want no more."""
     characters = bytes(_characters(texts))
-    if not any(mark in characters for mark in f'{delimiter}"\n\r'.encode()):
+    if not any(mark in characters for mark in f'{delimiter}"\n\r#'.encode()):
         return texts
     quote = '^"' if delimiter == "\t" else '"'
-    needed = pc.match_substring_regex(texts, f"[{re.escape(delimiter)}\n\r]|{quote}")
+    needed = pc.match_substring_regex(
+        texts, f"[{re.escape(delimiter)}\n\r]|{quote}|^# "
+    )  # no comment
     escaped = pc.replace_substring(texts.filter(needed), '"', '""')
     return pc.replace_with_mask(texts, needed, pc.binary_join_element_wise('"', escaped, '"', ""))
 

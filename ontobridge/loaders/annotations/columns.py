@@ -1,12 +1,14 @@
-"""Which column of an annotation table is which."""
+"""What the names of an annotation table's columns say. Content, where it is known, comes first."""
 
 import re
 from itertools import chain
 
 from ontobridge.loaders.options import AnnotationOptions
-from ontobridge.loaders.tables.sheet import Names, Sheet, folded, names
+from ontobridge.loaders.tables.content import CLEARLY, counts_rows, filled, share_matching
+from ontobridge.loaders.tables.sheet import Names, Sheet, folded, names, usual_among
 from ontobridge.loaders.tables.table import locate
-from ontobridge.toolkit.errors import suggest
+from ontobridge.loaders.tables.where import filtered
+from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.options import option
 
 SYMBOLS = names("symbol gene_symbol db_object_symbol hgnc_symbol entrez_gene_symbol gene_name")
@@ -30,6 +32,7 @@ COLUMNS = {
     "label": ["object_label", *SYMBOLS, "disease_name"],
 }
 SOURCES = names("sources reference references db_reference disease_id")
+OBJECT_LISTS = names("objects genes ids")
 KEYS = ("object", "concept")
 _LAST_RESORTS = names("code codes type types tag tags label labels")
 _DETAIL = re.compile(
@@ -41,20 +44,62 @@ _DETAIL = re.compile(
 def usual_names(options: AnnotationOptions) -> Names:
     """All that may be in the header."""
     concepts = [*COLUMNS["concept"], *chain(*VOCABULARIES.values())]
-    return {
-        **COLUMNS,
-        "object": [str(options.object_column or "object"), *COLUMNS["object"]],
-        "concept": [str(options.concept_column or "concept"), *concepts],
-    }
+    given = usual_among({"object": options.object_column, "concept": options.concept_column})
+    usual = {**COLUMNS, "concept": concepts}
+    return {role: [*given.get(role, ()), *others] for role, others in usual.items()}
 
 
 def detail_positions(sheet: Sheet, keys: dict[str, int]) -> dict[str, int]:
     found = sheet.find_all({name: usual for name, usual in COLUMNS.items() if name not in KEYS})
     if keys["concept"] == sheet.find(VOCABULARIES["HPO"]):
         found |= sheet.find_all({"frequency": ["frequency_raw"], "frequency_hpo": []})
-    if keys["object"] != sheet.find(["object", *COLUMNS["object"]]):
+    for at, cells in sheet.sample.items() if sheet.guessed else ():
+        if _says_not(cells):
+            found["qualifiers"] = at
+    if [keys["object"]] != named_objects(sheet, plural=False)[:1]:
         found.pop("label", None)  # A gene's symbol is no label for the disease in the same row.
-    return {name: at for name, at in found.items() if at != keys["concept"]}
+    return {
+        name: at
+        for name, at in found.items()
+        if at != keys["concept"] and (name == "label" or at != keys["object"])
+    }
+
+
+def _says_not(column: Coded) -> bool:
+    return any(re.match(r"NOT(?:$|\|)", text) for text in column.values.to_pylist())
+
+
+def reserved_positions(sheet: Sheet) -> set[int]:
+    """Columns that say something about a row, and so hold neither objects nor flags."""
+    details = {name: COLUMNS[name] for name in ("evidence", "qualifiers", "negation")}
+    return set(sheet.find_all(details).values())
+
+
+def candidates(sheet: Sheet) -> list[int]:
+    """All but the empty columns and the row numbers that come with no name."""
+    kept = [
+        at
+        for at, name in enumerate(sheet.header)
+        if name or (len(filled(sheet.sample[at].values)) and not counts_rows(sheet.sample[at]))
+    ]
+    return kept if len(kept) > 1 else list(range(len(sheet.header)))
+
+
+def named_concepts(sheet: Sheet) -> list[int]:
+    vocabularies = chain(*VOCABULARIES.values())
+    return sheet.find_each(["concept", *COLUMNS["concept"], *vocabularies, *_LAST_RESORTS])
+
+
+def named_objects(sheet: Sheet, *, plural: bool = True) -> list[int]:
+    """Best first. In a table of triples whose `object` is the concept, that is the subject."""
+    found = sheet.find_each(["object", *COLUMNS["object"], *OBJECT_LISTS * plural])
+    triple = sheet.find_each(["object", "subject"])
+    return list(dict.fromkeys([*triple, *found])) if len(triple) == 2 else found
+
+
+def with_rows_wanted(sheet: Sheet, options: AnnotationOptions) -> Sheet:
+    wanted = options.rows_wanted().items()
+    return filtered(sheet, [(chosen(sheet, name), values) for name, values in wanted])
 
 
 def source_position(sheet: Sheet, keys: dict[str, int]) -> dict[str, int]:
@@ -73,16 +118,22 @@ def other_positions(sheet: Sheet, keys: dict[str, int]) -> dict[str, int]:
     }
 
 
-def key_positions(sheet: Sheet, options: AnnotationOptions) -> dict[str, int]:
-    """The columns of the object and the concept: those asked for, or else the likely ones."""
-    found = sheet.find_all({name: COLUMNS[name] for name in KEYS})
-    if options.object_column is not None:
-        found["object"] = chosen(sheet, options.object_column)
-    if options.concept_column is not None:
-        found["concept"] = chosen(sheet, options.concept_column)
-    elif "concept" not in found:
-        found |= _likely_concept(sheet, found.get("object"))
-    if found.get("concept", 0) > 0 and "object" not in found and sheet.header[0]:
+def given_positions(sheet: Sheet, options: AnnotationOptions) -> dict[str, int]:
+    given = {"object": options.object_column, "concept": options.concept_column}
+    return {role: chosen(sheet, name) for role, name in given.items() if name is not None}
+
+
+def key_positions(
+    sheet: Sheet, settled: dict[str, int], *, by_order: bool = True
+) -> dict[str, int]:
+    """The columns of the object and the concept: the settled ones, or else the likely ones."""
+    found = dict(settled)
+    objects = [at for at in named_objects(sheet) if at != found.get("concept")]
+    if "concept" not in found:
+        found |= _likely_concept(sheet, found.get("object", next(iter(objects), None)))
+    if objects := [at for at in objects if at != found.get("concept")]:
+        found.setdefault("object", objects[0])
+    if found.get("concept", 0) > 0 and "object" not in found and sheet.header[0] and by_order:
         sheet.report.notice("columns taken by position", 1, [f"{sheet.header[0]} as object"])
         found["object"] = 0
     if len(set(found.values())) == 2:
@@ -92,7 +143,7 @@ def key_positions(sheet: Sheet, options: AnnotationOptions) -> dict[str, int]:
     ):
         if not found:
             return locate(sheet, {"object": (), "concept": ()}, KEYS, in_order=True)
-        if len(found) == 1 and options.concept_column is None:
+        if len(found) == 1:
             at = found.get("object", 1 - found.get("concept", 0))
             return {"object": at, "concept": 1 - at}
     role = "object" if "concept" in found else "concept"
@@ -100,34 +151,40 @@ def key_positions(sheet: Sheet, options: AnnotationOptions) -> dict[str, int]:
         fix = "Give it the columns object and concept, separated by tabs or commas."
         raise sheet.error("the table has only one column", fix)
     raise sheet.error(
-        f"cannot tell which column holds the {role}s: its columns are {sheet.describe()}",
+        f"cannot tell which column holds the {role}s: {sheet.outline()}", how_to_name(role)
+    )
+
+
+def how_to_name(role: str) -> str:
+    return (
         f"Name it with {option(f'left_{role}_column')} or {option(f'right_{role}_column')} (for "
         f"one side alone, {option(f'{role}_column')}). One table may serve both sides, with a "
-        "concept column for each.",
+        "concept column for each."
     )
 
 
 def chosen(sheet: Sheet, name: str) -> int:
     """A column by its name, by another usual name for the same thing, or by its number."""
-    name = str(name)
-    if sheet.header.count(name) == 1:
-        return sheet.header.index(name)
-    kin = SYMBOLS if folded(name) in map(folded, SYMBOLS) else []
-    if folded(name) in ("id", "object", "objectid", "dbobjectid"):
+    kin = SYMBOLS if folded(str(name)) in map(folded, SYMBOLS) else []
+    if folded(str(name)) in ("id", "object", "objectid", "dbobjectid"):
         kin = OBJECT_IDS
-    if (position := sheet.find([name, *kin])) is not None:
-        return position
-    if name.isdecimal() and 1 <= int(name) <= len(sheet.header):
-        return int(name) - 1
-    raise sheet.error(
-        f"there is no column {name!r}",
-        f"{suggest(name, sheet.header)}Give a number from 1, or one of: {sheet.describe()}.",
-    )
+    return sheet.chosen(name, kin)
 
 
 def _likely_concept(sheet: Sheet, object_at: int | None) -> dict[str, int]:
     """Columns of two vocabularies are the two sides, and only the user knows which is which."""
     named = [at for at in map(sheet.find, VOCABULARIES.values()) if at is not None]
+    general = sheet.find(["concept", *COLUMNS["concept"]])
+    triple = sheet.find_each(["object", "subject", "predicate"])
+    if len(triple) == 3 and not sheet.find_each(["concept"]):
+        return {"concept": triple[0]}
+    if general is not None:
+        # `Category` beside `GO_ID` says what kind of concept that is.
+        coded = (
+            [at for at in (general, *named) if _holds_curies(sheet, at)] if len(named) == 1 else []
+        )
+        is_ours = folded(sheet.header[general]) == "concept"
+        return {"concept": coded[0] if coded and not is_ours else general}
     if len(named) > 1:
         return {}
     position = named[0] if named else sheet.find(_LAST_RESORTS)
@@ -138,6 +195,10 @@ def _likely_concept(sheet: Sheet, object_at: int | None) -> dict[str, int]:
     if object_at is not None and len(rest) == 1 and not _is_detail(rest[0], *SYMBOLS, *OBJECT_IDS):
         return {}
     return {"concept": position}
+
+
+def _holds_curies(sheet: Sheet, at: int) -> bool:
+    return CLEARLY * share_matching(filled(sheet.sample[at].values), r"\w:\d") > 1
 
 
 def _is_detail(name: str, *more: str) -> bool:

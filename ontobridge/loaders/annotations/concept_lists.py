@@ -1,54 +1,92 @@
-"""Cells that hold several concepts."""
+"""Cells that hold several concepts, or a concept inside other text."""
 
 import re
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ontobridge.loaders.tables.sheet import Table
+from ontobridge.loaders.tables.sheet import IsId, Table
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
 from ontobridge.toolkit.identifiers import from_iri
 from ontobridge.toolkit.sparse import Csr
 
-_MARK = re.compile(rf"[|;,\s\[{LIST_SEPARATOR}]")
+_MARK = re.compile(rf"[|;,\s\[(~^{LIST_SEPARATOR}]")
 _ALWAYS = re.compile(rf"[|;\n{LIST_SEPARATOR}]")
 _BETWEEN_CODES = re.compile(rf"""[|;,\s'"\[\]{LIST_SEPARATOR}]+""")
 _CODE = re.compile(r"\w+:[\w.-]+|[A-Za-z_]*+\d[\w.-]*|https?://\S+")
+_CURIE = re.compile(r"[A-Za-z][A-Za-z_]++:[A-Za-z_]*+\d[\w.-]*")
+# An id in brackets after its name, or one that leads an item and is followed by a remark.
+_INSIDE = re.compile(
+    r"[\[(]\s*+([^\s\[\]()]++)\s*+[\])]\s*+(?=$|[,`])"
+    r"|(?:^|[,`])\s*+([^\s\[\](),`~^]+?)(?=\s*+[(\[~^]|:\s|\s++[-–=]\s)"
+    r"|^([A-Za-z]++:\d++)\s"
+)
 
 
-def split_concepts(table: Table, separator: str | None) -> Table:
+def holds_concept(cell: str, is_concept: IsId) -> bool:
+    if is_concept(from_iri(cell)):
+        return True
+    if not _MARK.search(cell):
+        return False
+    return any(map(is_concept, _ids(_codes(cell) or _ALWAYS.split(cell), is_concept)))
+
+
+def split_concepts(table: Table, separator: str | None, is_concept: IsId | None) -> Table:
     """Give each concept its own row, and leave out the rows that have none."""
-    cells = table.columns["concept"].values
+    cells, known = table.columns["concept"].values, is_concept or (lambda _: False)
+    gaps = {""} if known("-") else {"", "-"}
     special = pc.match_substring_regex(cells, _MARK.pattern + "|://|^urn:").true_count
     if not special and not (separator and pc.match_substring(cells, separator).true_count):
-        return table.leave_out(table.equal("concept", ""), "rows with no concept")
+        blank = np.any([table.equal("concept", gap) for gap in gaps], axis=0)
+        return table.leave_out(blank, "rows with no concept")
     texts = cells.to_pylist()
     if separator:
         between = re.compile(f"{re.escape(separator)}|{LIST_SEPARATOR}")
-        lists = [between.split(text) for text in texts]
+        pieces = [between.split(text) for text in texts]
     else:
-        lists = _guessed_lists(texts)
-    lists = [[from_iri(id_) for id_ in map(str.strip, pieces) if id_] for pieces in lists]
+        pieces = _guessed_lists(texts, known)
+    lists = [[id_ for id_ in _ids(items, known) if id_ not in gaps] for items in pieces]
     lengths = np.array([len(ids) for ids in lists], np.int32)
     table = table.leave_out((lengths == 0)[table.columns["concept"].codes], "rows with no concept")
     codes = table.columns["concept"].codes
-    several = codes[(lengths > 1)[codes]]
-    examples = (texts[code].replace(LIST_SEPARATOR, "|")[:40] for code in several)
-    table.report.notice("cells hold several concepts", len(several), examples)
-    concepts = Coded.of([id_ for ids in lists for id_ in ids])
-    rows = Csr.from_lengths(lengths, concepts.codes).take(codes)
+    inside = [
+        not {from_iri(item.strip()) for item in items}.issuperset(ids)
+        for items, ids in zip(pieces, lists, strict=True)
+    ]
+    for what, flags in (("several concepts", lengths > 1), ("ids inside text", np.array(inside))):
+        noted = codes[flags.astype(bool)[codes]]
+        examples = (texts[code].replace(LIST_SEPARATOR, "|")[:40] for code in noted)
+        table.report.notice(f"cells hold {what}", len(noted), examples)
+    return with_a_row_each(table, "concept", lengths, Coded.of([i for ids in lists for i in ids]))
+
+
+def with_a_row_each(table: Table, name: str, lengths: np.ndarray, items: Coded) -> Table:
+    """`items` has those of each distinct cell in turn, and `lengths` says how many."""
+    rows = Csr.from_lengths(lengths, items.codes).take(table.columns[name].codes)
     table = table.take(rows.row_numbers())
-    table.columns["concept"] = Coded(rows.indices, concepts.values)
+    table.columns[name] = Coded(rows.indices, items.values)
     return table
 
 
-def _guessed_lists(cells: list[str]) -> list[list[str]]:
+def _ids(items: list[str], is_concept: IsId) -> list[str]:
+    """`kinase activity [GO:0016301]` and `GO:0005515(InterPro)` give the id alone."""
+    ids = []
+    for item in map(from_iri, map(str.strip, items)):
+        inside = []
+        if _MARK.search(item) and not is_concept(item):
+            found = [from_iri("".join(groups)) for groups in _INSIDE.findall(item)]
+            inside = [id_ for id_ in found if is_concept(id_) or _CURIE.fullmatch(id_)]
+        ids += inside or [item]
+    return ids
+
+
+def _guessed_lists(cells: list[str], is_concept: IsId) -> list[list[str]]:
     """Commas and spaces may be part of a name, so they separate only in a column of codes."""
     coded = {cell: codes for cell in cells if (codes := _codes(cell))}
     if 2 * len(coded) < len(cells) - ("" in cells):
         coded = {}
-    return [coded.get(cell) or _ALWAYS.split(cell) for cell in cells]
+    return [[c] if is_concept(c) else coded.get(c) or _ALWAYS.split(c) for c in cells]
 
 
 def _codes(cell: str) -> list[str] | None:

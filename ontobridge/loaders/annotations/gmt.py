@@ -2,46 +2,70 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 
-from ontobridge.loaders.annotations.columns import chosen
-from ontobridge.loaders.annotations.table import from_table
-from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.annotations.columns import chosen, with_rows_wanted
+from ontobridge.loaders.annotations.rows import from_table
+from ontobridge.loaders.io.files import HEAD_BYTES, InputFile, as_typed
 from ontobridge.loaders.options import AnnotationOptions
-from ontobridge.loaders.tables.sheet import Batch, Sheet
+from ontobridge.loaders.tables.sheet import COMMENTS, Batch, Dropped, Sheet, folded
 from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.cells import LIST_SEPARATOR
 
 HEADER = ["name", "description", "id", "concept"]
 OBJECTS = HEADER.index("id")
-SETS_IN_BATCH = 2000
 # Enrichr writes `apoptosis (GO:0006915)`, and EnrichmentMap `APOPTOSIS%GOBP%GO:0006915`.
 _ID_IN_NAME = re.compile(r".*\(([A-Za-z]+:\d+)\)|[^%]*%[^%]*%([^%]+)")
 
 
 def read_annotations(file: InputFile, options: AnnotationOptions) -> Annotations:
-    report = file.report("GMT")
-
     def batches(positions: list[int]) -> Iterator[Batch]:
-        lines = file.lines()
-        while some := list(islice(lines, SETS_IN_BATCH)):
+        for first, block in file.blocks():
+            lines = [
+                (n, line)
+                for n, line in enumerate(map(str.strip, as_typed(block).split("\n")), first)
+                if line
+            ]
+            some = [(number, line) for number, line in lines if not line.startswith("#")]
             sets = [_parsed(file, number, line) for number, line in some]
-            empty = [cells[0] for cells in sets if not cells[OBJECTS]]
-            report.leave_out("empty sets", len(empty), empty)
+            numbers = np.array([number for number, _ in some], np.int64)
+            dropped = [
+                Dropped(COMMENTS, [number for number, line in lines if line.startswith("#")]),
+                Dropped("empty sets", numbers[[not cells[OBJECTS] for cells in sets]]),
+            ]
             members = pa.array([cells[OBJECTS] for cells in sets], pa.list_(pa.string()))
             rows = members.value_parent_indices()
             columns = [
-                members.values if at == OBJECTS else pa.array([s[at] for s in sets]).take(rows)
+                members.values
+                if at == OBJECTS
+                else pa.array([s[at] for s in sets], pa.string()).take(rows)
                 for at in positions
             ]
-            yield Batch(columns, np.array([number for number, _ in some])[rows])
+            yield Batch(columns, numbers[rows], dropped)
 
-    sheet = Sheet(HEADER, batches, report)
+    sheet = with_rows_wanted(Sheet(HEADER, batches, file.report("GMT")), options)
     positions = {"object": OBJECTS, "concept": chosen(sheet, options.concept_column or "concept")}
     return from_table(sheet.read(positions), options.separator or LIST_SEPARATOR, {})
+
+
+def looks_like_sets(file: InputFile) -> bool:
+    """Under any name: lines of many lengths, each a new set with a run of distinct single words."""
+    if ".gmt." in file.path.name.lower():
+        return True
+    lines = file.opening.split("\n")[: -1 if len(file.head) == HEAD_BYTES else None]
+    rows = [line.rstrip().split("\t") for line in lines if line.strip() and line[0] != "#"]
+    widths = {len(cells) for cells in rows}
+    if len(widths) < min(3, len(rows)) or not rows or max(widths) - min(widths) < 2:
+        return False
+    members = [cells[2:] for cells in rows]
+    return (
+        len({cells[0] for cells in rows}) == len(rows)
+        and all(ids and len(set(ids)) == len(ids) for ids in members)
+        and all(re.fullmatch(r"\w\S*", id_) for ids in members for id_ in ids)
+        and not {folded(cell) for cell in rows[0]} & {"object", "concept"}
+    )
 
 
 def _parsed(file: InputFile, number: int, line: str) -> tuple[str, str, list[str], str]:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ontobridge.loaders.annotations.columns import COLUMNS
+from ontobridge.loaders.annotations.columns import COLUMNS, OBJECT_LISTS
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.tables.sheet import Names, Table, names
 from ontobridge.loaders.tables.table import locate, open_sheet
@@ -10,7 +10,7 @@ from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.identifiers import from_iri
 from ontobridge.toolkit.report import LoadReport
 
-OBJECTS = {"object": [*COLUMNS["object"], *names("objects genes ids x")]}
+OBJECTS = {"object": [*COLUMNS["object"], *OBJECT_LISTS, "x"]}
 CONCEPTS = {"concept": [*COLUMNS["concept"], *names("id ids antecedent consequent label x")]}
 MAPPING = {"from": names("left source old"), "to": names("right target new")}
 LEXICON = {

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ontobridge.loaders.tables.coding import join_blocks
+from ontobridge.loaders.tables.sheet import add_counts
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.report import LoadReport
 
@@ -54,10 +55,7 @@ def _merged_report(reports: list[LoadReport]) -> LoadReport:
 
     merged = LoadReport(listed("source"), listed("format"), listed("version"), listed("sha256"))
     for report in reports:
-        for what, count in report.left_out.items():
-            merged.leave_out(what, count, report.examples.get(what, ()))
-        for what, count in report.noticed.items():
-            merged.notice(what, count, report.examples.get(what, ()))
+        add_counts(merged, report)
     return merged
 
 

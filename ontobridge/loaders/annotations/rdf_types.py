@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from ontobridge.loaders.annotations.table import from_table
+from ontobridge.loaders.annotations.rows import from_table
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.triples import id_of, is_blank, parse
 from ontobridge.loaders.io.triples.store import OWL, RDF, RDFS, SKOS

@@ -1,124 +1,163 @@
-"""Annotations as tables, HPO's among them. The other annotation formats end here too."""
+"""Annotations as tables, HPO's among them."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from ontobridge.loaders.annotations.columns import (
-    AnnotationOptions,
-    detail_positions,
-    key_positions,
-    other_positions,
-    source_position,
-    usual_names,
-)
-from ontobridge.loaders.annotations.concept_lists import split_concepts
+from ontobridge.loaders.annotations import columns, matrix
+from ontobridge.loaders.annotations.concept_lists import holds_concept
+from ontobridge.loaders.annotations.object_lists import split_objects
+from ontobridge.loaders.annotations.rows import OtherKeys, from_table
 from ontobridge.loaders.io.files import InputFile
-from ontobridge.loaders.tables.sheet import Sheet, Table
+from ontobridge.loaders.options import AnnotationOptions
+from ontobridge.loaders.tables.content import column_holding, counts_rows
+from ontobridge.loaders.tables.sheet import IsId, Table, add_counts
 from ontobridge.loaders.tables.table import open_sheet
-from ontobridge.toolkit.annotations import Annotations, Coded
-from ontobridge.toolkit.cells import LIST_SEPARATOR
+from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.report import LoadReport
-from ontobridge.toolkit.vocabulary import usual_name
-
-_ABSENT = re.compile(r"0+\s*(?:/|of)\s*\d+|0+(?:[.,]0*)?\s*%?|HP:0040285|excluded", re.IGNORECASE)
+from ontobridge.toolkit.taxonomy import Taxonomy
 
 
-def read_annotations(source: InputFile | pd.DataFrame, options: AnnotationOptions) -> Annotations:
-    sheet = open_sheet(source, usual_names(options))
-    if isinstance(source, InputFile) and (
-        version := re.search(r'^#(?:version|date): *"?([^"\s]+)', source.opening, re.MULTILINE)
-    ):
-        sheet.report.version = version[1]
-    keys = key_positions(sheet, options)
-    source_at = source_position(sheet, keys) if options.with_sources else {}
-    table = sheet.read(keys | detail_positions(sheet, keys) | source_at)
-    return from_table(table, options.separator, OtherKeys(sheet, other_positions(sheet, keys)))
+class AnnotationTable:
+    """A table whose columns are open to choice.
+
+    Names suggest them at first. Then the taxonomy may `choose_concepts`, and the other side may
+    set `object_at`, before the table gives its `annotations`.
+    """
+
+    def __init__(self, source: InputFile | pd.DataFrame, options: AnnotationOptions) -> None:
+        self.source, self.options = source, options
+        given = matrix.with_index(source) if isinstance(source, pd.DataFrame) else source
+        self._opened = open_sheet(given, columns.usual_names(options))
+        self._tables: dict[tuple[object, ...], Table] = {}
+        self._is_concept: IsId | None = None
+        self.sheet = self._opened
+        self.concept_at: int | None = None
+        self.object_at: int | None = None
+        self._searched = False  # Where the names failed for the concepts, order means nothing.
+
+    def read_ahead(self) -> None:
+        """The names are mostly right, and their columns can be read while the taxonomy loads."""
+        with suppress(OntobridgeError):
+            self.sheet = columns.with_rows_wanted(self._opened, self.options)
+            given = columns.given_positions(self.sheet, self.options)
+            quiet = replace(self.sheet, report=LoadReport())
+            self.table(columns.key_positions(quiet, given))
+
+    def choose_concepts(self, taxonomy: Taxonomy | None) -> None:
+        sheet, options = self._opened, self.options
+        if taxonomy is not None:
+            self._is_concept = _knows(taxonomy)
+            holds = partial(_holds, options.separator, self._is_concept)
+            sheet = sheet.headed_by(holds)
+        given = columns.given_positions(sheet, options)
+        self.object_at, self.concept_at = given.get("object"), given.get("concept")
+        self.sheet = columns.with_rows_wanted(sheet, options)
+        if self.concept_at is not None:
+            return
+        named = columns.named_concepts(sheet)
+        reserved = {self.object_at, *columns.reserved_positions(sheet)}
+        flags = matrix.flag_columns(sheet, self._is_concept, reserved)
+        if flags and (taxonomy is not None or set(named) <= set(flags[0])):
+            self._take_matrix(*flags)
+        elif taxonomy is not None and len(sheet.header) > 1:
+            self.concept_at = column_holding(
+                sheet,
+                holds,
+                role="concepts",
+                fix=columns.how_to_name("concept"),
+                named=named,
+                usual=1 if len(sheet.header) == 2 else None,
+                among=[at for at in columns.candidates(sheet) if at != self.object_at],
+            )
+            self._searched = self.concept_at not in (None, *named)
+
+    def _take_matrix(self, flags: list[int], role: str) -> None:
+        self.sheet = matrix.as_rows(self.sheet, flags, role)
+        last = len(self.sheet.header) - 1
+        if role == "object":
+            self.concept_at, self.object_at = 0, last
+            return
+        if self.object_at is not None:
+            self.object_at -= sum(at < self.object_at for at in flags)
+        self.concept_at = last
+
+    def object_candidates(self) -> list[int]:
+        if self.object_at is not None:
+            return [self.object_at]
+        reserved = {self.concept_at, *columns.reserved_positions(self.sheet)}
+        return [at for at in columns.candidates(self.sheet) if at not in reserved]
+
+    def named_object(self) -> int | None:
+        """Row numbers called `id` give way to a column of objects that have several rows."""
+        if len(candidates := self.object_candidates()) == 1:
+            return candidates[0]
+        named = [at for at in columns.named_objects(self.sheet) if at in candidates]
+        if len(named) > 1 and counts_rows(self.sheet.sample[named[0]]):
+            codes, values = self.sheet.sample[named[1]]
+            return named[len(values) < len(codes)]
+        return next(iter(named), None)
+
+    def usual_object(self) -> int | None:
+        first = self.sheet.header[0] and self.concept_at != 0
+        return 0 if first and not self._searched else None
+
+    def keys(self, *, quietly: bool = False) -> dict[str, int]:
+        """What is not chosen goes by its name or its position."""
+        sheet = (
+            replace(self.sheet, report=LoadReport(self.sheet.report.source))
+            if quietly
+            else self.sheet
+        )
+        found = {} if self.concept_at is None else {"concept": self.concept_at}
+        if self.object_at is not None or (found and len(self.object_candidates()) == 1):
+            found["object"] = self.object_candidates()[0]
+        return columns.key_positions(sheet, found, by_order=not self._searched)
+
+    def table(self, keys: dict[str, int]) -> Table:
+        """The columns as they are read. The report has only what was counted on the way."""
+        sheet = self.sheet
+        positions = keys | columns.detail_positions(sheet, keys)
+        if self.options.with_sources:
+            positions |= columns.source_position(sheet, keys)
+        layout = (*sheet.header, sheet.skipped, *sorted(positions.items()))
+        if layout not in self._tables:
+            self._tables = {}
+            self._tables[layout] = table = replace(
+                sheet, report=LoadReport(sheet.report.source)
+            ).read(positions)
+            table.restore_whole_numbers("object")
+        return self._tables[layout]
+
+    def annotations(self, others: pa.StringArray | None = None) -> Annotations:
+        """`others` are the objects of the other side."""
+        sheet, keys = self.sheet, self.keys()
+        table = self.table(keys)
+        table = Table(dict(table.columns), table.lines, sheet.report.copy())
+        add_counts(table.report, self._tables.popitem()[1].report)
+        if isinstance(self.source, InputFile) and (
+            found := re.search(r'^#(?:version|date): *"?([^"\s]+)', self.source.opening, re.M)
+        ):
+            table.report.version = found[1]
+        table = split_objects(table, others, by_shape=self.may_list_objects(keys))
+        other_keys = OtherKeys(sheet, columns.other_positions(sheet, keys))
+        return from_table(table, self.options.separator, other_keys, self._is_concept)
+
+    def may_list_objects(self, keys: dict[str, int]) -> bool:
+        """A list follows its concept, and is not headed by a name for one object."""
+        singular = columns.named_objects(self.sheet, plural=False)
+        return keys["object"] > keys["concept"] and keys["object"] not in singular
 
 
-def from_table(
-    table: Table, separator: str | None, other_keys: Mapping[str, pa.StringArray]
-) -> Annotations:
-    """From columns under the names that `key_positions` and `detail_positions` give."""
-    report, rows = table.report, len(table)
-    table.restore_whole_numbers("object")
-    table = table.leave_out(_negated(table), "negated rows")
-    table = table.leave_out(
-        table.equal("object", "") | table.equal("object", "-"), "rows with no object"
-    )
-    table = split_concepts(table, separator)
-    if not len(table):
-        cause = "holds no annotations" + (f": all {rows:,} rows are left out" if rows else "")
-        fix = f"Left out: {', '.join(report.left_out)}." if rows else "Check that it is whole."
-        raise OntobridgeError(cause, fix=fix, source=report.source)
-    objects, labels = table.columns["object"], None
-    if "label" in table:
-        label_of = np.zeros(len(objects.values), np.int32)
-        label_of[objects.codes] = table.columns["label"].codes
-        labels = table.columns["label"].values.take(label_of)
-    report.read.update(annotations=len(table), objects=int(objects.used().sum()))
-    evidence, qualifiers = (_tags(table.columns.get(name)) for name in ("evidence", "qualifiers"))
-    concepts, sources = table.columns["concept"], _sources(table.columns.get("source"))
-    return Annotations(objects, concepts, evidence, qualifiers, labels, other_keys, report, sources)
+def _knows(taxonomy: Taxonomy) -> IsId:
+    return lambda id_: id_ in taxonomy.index or id_ in taxonomy.replaced or id_ in taxonomy.obsolete
 
 
-def _sources(column: Coded | None) -> Coded | None:
-    if column is None:
-        return None
-    texts = pc.replace_substring(column.values, LIST_SEPARATOR, "|")
-    return Coded.of(pc.if_else(pc.equal(texts, "-"), "", texts)).take(column.codes)
-
-
-def _negated(table: Table) -> np.ndarray:
-    tests = {
-        "qualifiers": lambda text: bool(re.search(r"(?i)(?:^|[|,;\s])not(?:$|[|,;\s_])", text)),
-        "negation": lambda text: text.lower() in ("not", "true", "yes", "y", "1"),
-        "frequency": _is_absent,
-        "frequency_hpo": _is_absent,
-    }
-    flags = np.zeros(len(table), bool)
-    for name in tests.keys() & table.columns.keys():
-        flags |= table.columns[name].where(tests[name])
-    return flags
-
-
-def _is_absent(frequency: str) -> bool:
-    return bool(_ABSENT.fullmatch(frequency))
-
-
-def _tags(column: Coded | None) -> Coded | None:
-    if column is None:
-        return None
-    lists = (re.split(r"\s*[|,;\x1f]\s*", text) for text in column.values.to_pylist())
-    return Coded.of(["|".join(map(usual_name, tags)) for tags in lists]).take(column.codes)
-
-
-@dataclass
-class OtherKeys(Mapping[str, pa.StringArray]):
-    """The distinct values of more columns. They are read only if a join fails."""
-
-    sheet: Sheet
-    positions: dict[str, int]
-
-    @cached_property
-    def _columns(self) -> dict[str, Coded]:
-        return replace(self.sheet, report=LoadReport()).read(self.positions).columns
-
-    def __getitem__(self, name: str) -> pa.StringArray:
-        if name not in self.positions:
-            raise KeyError(name)
-        values = self._columns[name].values
-        return values.filter(pc.invert(pc.is_in(values, pa.array(["", "-"]))))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.positions)
-
-    def __len__(self) -> int:
-        return len(self.positions)
+def _holds(separator: str | None, is_concept: IsId, cell: str) -> bool:
+    pieces = cell.split(separator) if separator else [cell]
+    return any(holds_concept(piece.strip(), is_concept) for piece in pieces)

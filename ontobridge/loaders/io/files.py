@@ -11,7 +11,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING
 
 from xopen import xopen
 
@@ -20,11 +20,13 @@ from ontobridge.toolkit.errors import OntobridgeError, suggest
 from ontobridge.toolkit.options import PathLike, option
 from ontobridge.toolkit.report import LoadReport
 
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
 COMPRESSIONS = (".gz", ".bgz", ".bz2", ".xz", ".zst")
 HEAD_BYTES = 2**16
 BLOCK_CHARACTERS = 2**21
 LONGEST_LINE = 2**24
-MOST_LINES_IN_CELL = 10_000
 
 
 class InputFile:
@@ -94,7 +96,7 @@ class InputFile:
             except UnicodeError as error:
                 raise self._not_text() from error
 
-    def blocks(self, *, quoted: bool = False) -> Generator[tuple[int, str], None, None]:
+    def blocks(self) -> Generator[tuple[int, str], None, None]:
         """Yield runs of whole lines, each with the number of its first line."""
         number = 1
         with self.text() as stream:
@@ -105,8 +107,6 @@ class InputFile:
                     cause = f"the line is longer than the limit of {LONGEST_LINE:,} characters"
                     line = number + block.count("\n", 0, -1)
                     raise self.error(cause, "Check that this is the right file.", line)
-                if quoted and '"' in block and block.count('"') % 2:
-                    block += _rest_of_cell(stream)
                 if "\0" in block:
                     raise self._not_text()
                 yield number, block if block.endswith("\n") else block + "\n"
@@ -148,7 +148,7 @@ class InputFile:
                 pass
         return None
 
-    def _raw(self) -> Any:
+    def _raw(self) -> io.BytesIO | io.BufferedReader:
         if self.piped is not None:
             return io.BytesIO(self.piped)
         try:
@@ -170,7 +170,7 @@ def as_typed(text: str) -> str:
 class _Watched(io.RawIOBase):
     """Passes on how many bytes are read."""
 
-    def __init__(self, raw: IO[bytes], advance: progress.Advance) -> None:
+    def __init__(self, raw: io.BufferedIOBase, advance: progress.Advance) -> None:
         self.raw, self.advance = raw, advance
 
     def readable(self) -> bool:
@@ -182,8 +182,8 @@ class _Watched(io.RawIOBase):
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
         return self.raw.seek(offset, whence)
 
-    def readinto(self, buffer: Any) -> int:
-        count = self.raw.readinto(buffer)  # type: ignore[attr-defined]
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        count = self.raw.readinto(buffer)
         self.advance(count)
         return count
 
@@ -194,13 +194,3 @@ def _is_damage(error: Exception) -> bool:
     # Each of xopen's optional libraries has an error class of its own.
     from_library = re.search("isal|zlib|zstd|lzma", str(type(error)), re.IGNORECASE)
     return bool(from_library) or isinstance(error, EOFError)
-
-
-def _rest_of_cell(stream: IO[str]) -> str:
-    """The lines up to the one that closes an open quotation mark."""
-    lines = []
-    for _ in range(MOST_LINES_IN_CELL):
-        lines.append(line := stream.readline(LONGEST_LINE))
-        if not line or line.count('"') % 2:
-            break
-    return "".join(lines)

@@ -2,49 +2,61 @@
 
 import csv
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
-from ontobridge.loaders.io.files import LONGEST_LINE, InputFile
-from ontobridge.loaders.tables.header import ROWS_SEARCHED, Header, Row, find_header, is_comment
-from ontobridge.loaders.tables.sheet import Batch, Names, Sheet, batch_of
+from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.tables.header import (
+    ROWS_SEARCHED,
+    Header,
+    Row,
+    find_header,
+    headed_sheet,
+    is_comment,
+)
+from ontobridge.loaders.tables.quoting import Quoting
+from ontobridge.loaders.tables.sheet import COMMENTS, Batch, Dropped, Names, Sheet, batch_of
+from ontobridge.toolkit.report import LoadReport
 
 DELIMITERS = {"\t": "TSV", ",": "CSV", ";": "CSV", "|": "CSV", " ": "text"}
 
-csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
-
-def delimited_sheet(file: InputFile, columns: Names) -> Sheet:
+def delimited_sheet(
+    file: InputFile, columns: Names, delimiters: Sequence[str] = tuple(DELIMITERS)
+) -> Sheet:
     """A table whose delimiter and header are found from its first rows."""
     with closing(file.blocks()) as blocks:
         _, start = next(blocks, (1, ""))
-    if start.startswith("#Format: "):  # HPO's files before 2023 spell out their header's tabs.
-        start = start.removeprefix("#Format: ").replace("<tab>", "\t")
-    trials = {delimiter: _trial(start, delimiter, columns) for delimiter in DELIMITERS}
-    delimiter = max(trials, key=lambda delimiter: trials[delimiter][0])
-    header = trials[delimiter][1]
-    report = file.report(DELIMITERS[delimiter])
-    header.count_in(report)
-    layout = Layout(file, delimiter, len(header.names), skipped=header.line)
-    return Sheet(header.names, layout.batches, report, header.guessed)
+    lines = io.StringIO(start)
+    present = [mark for mark in delimiters if mark == delimiters[0] or mark in start]
+    tops = {delimiter: _top_rows(lines, delimiter) for delimiter in present}
+    delimiter = max(tops, key=lambda delimiter: _fit(tops[delimiter], delimiter, columns))
+
+    def under(header: Header, report: LoadReport) -> Sheet:
+        names = header.names
+        if _has_row_names([cells for line, cells in tops[delimiter] if line > header.line], names):
+            names = ["", *names]
+        layout = _Layout(Quoting(file, delimiter, len(names), header.line))
+        return Sheet(names, layout.batches, report, header.guessed)
+
+    return headed_sheet(tops[delimiter], columns, file.report(DELIMITERS[delimiter]), under)
 
 
 def fixed_sheet(file: InputFile, format: str, header: list[str], *, least: int) -> Sheet:
     """Tab-separated columns that a specification fixes, of which `least` must be there."""
-    layout = Layout(file, "\t", len(header), least=least, format=format)
-    return Sheet(header, layout.batches, file.report(format))
+    return Sheet(header, _FixedLayout(file, format, least).batches, file.report(format))
 
 
-def _trial(start: str, delimiter: str, columns: Names) -> tuple[tuple[int, bool], Header]:
-    """How well a delimiter fits: by the names that it finds, then by splitting rows evenly."""
-    reader = csv.reader(io.StringIO(start), delimiter=delimiter, skipinitialspace=True)
+def _top_rows(lines: io.StringIO, delimiter: str) -> list[Row]:
+    lines.seek(0)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows: list[Row] = []
     with suppress(csv.Error):
         content = ((reader.line_num, cells) for cells in reader if cells)
@@ -53,115 +65,124 @@ def _trial(start: str, delimiter: str, columns: Names) -> tuple[tuple[int, bool]
             if not is_comment(row[1]):
                 rows.extend(islice(content, ROWS_SEARCHED))
                 break
+    return rows
+
+
+def _fit(rows: list[Row], delimiter: str, columns: Names) -> tuple[int, bool]:
+    """How well a delimiter fits: by the names that it finds, then by splitting rows evenly."""
     header = find_header(rows, columns)
     body = [cells for _, cells in rows if any(cells) and not is_comment(cells)]
-    fitting = sum(len(cells) == len(header.names) for cells in body)
-    even = len(header.names) > 1 and 2 * fitting > len(body)
+    width = len(header.names) + _has_row_names(body[1:], header.names)
+    even = width > 1 and 2 * sum(len(cells) == width for cells in body) > len(body)
     named = header.known if header.known > 1 else 0
     if delimiter == " ":  # Labels have spaces too, so only a whole header speaks for it.
-        return (named * (named == len(header.names)), False), header
-    return (named, even), header
+        return named * (named == len(header.names)), False
+    return named, even
+
+
+def _has_row_names(rows: list[list[str]], header: list[str]) -> bool:
+    """R's `write.table` numbers the rows, and leaves that column out of the header."""
+    numbered = all(len(cells) == len(header) + 1 and cells[0].isdecimal() for cells in rows)
+    return (
+        numbered
+        and len({cells[0] for cells in rows}) == len(rows) > 1
+        and all(cells[-1].strip() for cells in rows)
+    )
 
 
 @dataclass(frozen=True)
-class Layout:
-    file: InputFile
-    delimiter: str
-    width: int
-    skipped: int = 0  # lines before the data
-    least: int = 0  # Only a format with fixed columns has it. Its rows may also be longer.
-    format: str = ""
+class _Layout:
+    quoting: Quoting
 
     def batches(self, positions: list[int]) -> Iterator[Batch]:
-        for first, block in self.file.blocks(quoted=not self.least):
-            start = 0
-            while start < len(block) and (first <= self.skipped or self._remark(block, start)):
-                start, first = block.index("\n", start) + 1, first + 1
-            if block := block[start:]:
-                yield self._regular(block, first, positions) or batch_of(
-                    self._untidy(block, first), positions
+        delimiter, width = self.quoting.delimiter, self.quoting.width
+        for stretch in self.quoting.stretches():
+            first, text, quoted, rows = stretch
+            remarks = "#" in text and (text.startswith("# ") or "\n# " in text)
+            batch = None
+            if text and rows is None and not remarks and delimiter != " ":
+                batch = _regular(text, first, positions, width, delimiter, quoted=quoted)
+            yield batch or self._untidy(self.quoting.split(stretch), text, first, positions)
+
+    def _untidy(self, rows: list[Row], text: str, first: int, positions: list[int]) -> Batch:
+        width, lines = self.quoting.width, text.split("\n")
+        data, remarks, start = [], [], first
+        for end, cells in rows:
+            # An id may start with `#`, so in a full row it takes a space as well, and no quotes.
+            line, start = lines[start - first], end + 1
+            if is_comment([line]) and (len(cells) != width or line.startswith("# ")):
+                remarks.append(end)
+            elif any(map(str.strip, cells[width:])):
+                raise self.quoting.file.error(
+                    f"the row has {len(cells)} cells, but the table has {width} columns",
+                    f"Put a cell that holds {self.quoting.delimiter!r} in double quotes, or name "
+                    "every column (in R, write with row.names=FALSE).",
+                    end,
                 )
+            elif any(map(str.strip, cells)):
+                data.append((end, cells))
+        return batch_of(data, positions)._replace(dropped=[Dropped(COMMENTS, remarks)])
 
-    def _remark(self, block: str, start: int) -> bool:
-        return bool(self.least) and block[start] in "!#\n"
 
-    def _regular(self, block: str, first: int, positions: list[int]) -> Batch | None:
-        """Parse a block in which every line is one whole row, or give None."""
-        data = block.encode()
-        quoted = not self.least and '"' in block
-        remarks = "#" in block and (block.startswith("# ") or "\n# " in block)
-        if self.delimiter == " " or remarks or (quoted and not self._well_quoted(data)):
-            return None
-        width = block.count("\t", 0, block.index("\n")) + 1 if self.least else self.width
-        if width < max(self.least, positions[-1] + 1):
-            return None
-        names = [str(position) for position in positions]
-        try:
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(data),
-                pyarrow.csv.ReadOptions(
-                    column_names=list(map(str, range(width))),
-                    use_threads=False,
-                    block_size=len(data) + 1,
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self.delimiter, quote_char=quoted and '"', ignore_empty_lines=False
-                ),
-                pyarrow.csv.ConvertOptions(
-                    check_utf8=False,
-                    include_columns=names,
-                    column_types=dict.fromkeys(names, pa.string()),
-                ),
-            )
-        except pa.ArrowInvalid:
-            return None
-        return Batch(table.columns, np.arange(first, first + len(table)))
+@dataclass(frozen=True)
+class _FixedLayout:
+    """Nothing is quoted, and rows may be longer than they must be."""
 
-    def _well_quoted(self, data: bytes) -> bool:
-        ends = f"{self.delimiter}\\n"
-        cell = f'"(?:[^"\\n]|"")*"| *(?:[^" {ends}][^{ends}]*)?'
-        return pc.match_substring_regex(pa.scalar(data), f"^(?:(?:{cell})[{ends}])*$").as_py()
+    file: InputFile
+    format: str
+    least: int
 
-    def _untidy(self, block: str, first: int) -> list[Row]:
-        rows = [row for row in self._split(block, first) if self._is_data(row[1])]
-        for line, cells in rows:
-            if len(cells) < self.least:
-                raise self.file.error(
-                    f"the row has {len(cells)} columns, and {self.format} needs {self.least}",
-                    "Check that the file is not cut off, and that tabs separate its columns.",
-                    line,
-                )
-            if not self.least and any(map(str.strip, cells[self.width :])):
-                raise self.file.error(
-                    f"the row has {len(cells)} cells, but the table has {self.width} columns",
-                    f"Put a cell that holds {self.delimiter!r} in double quotes, or name every "
-                    "column (in R, write with row.names=FALSE).",
-                    line,
-                )
-        return rows
+    def batches(self, positions: list[int]) -> Iterator[Batch]:
+        for first, text in self.file.blocks():
+            top = re.match(r"(?:(?:!.*)?\n)*", text)
+            if top and top[0]:
+                first, text = first + top[0].count("\n"), text[top.end() :]
+            width = text.count("\t", 0, text.find("\n")) + 1
+            remarks = "#" in text and (text.startswith("#") or "\n#" in text)
+            batch = None
+            if width >= max(self.least, positions[-1] + 1) and not remarks:
+                batch = _regular(text, first, positions, width, "\t", quoted=False)
+            yield batch or self._untidy(text, first, positions)
 
-    def _is_data(self, cells: list[str]) -> bool:
-        # An id may start with `#`, so in a full row of a plain table it takes a space as well.
-        remark = is_comment(cells) and (
-            self.least or len(cells) != self.width or cells[0][:2] == "# "
-        )
-        return not remark and any(map(str.strip, cells))
-
-    def _split(self, block: str, first: int) -> list[Row]:
-        if not self.least:
-            rows: list[Row] = []
-            reader = csv.reader(
-                io.StringIO(block), delimiter=self.delimiter, skipinitialspace=True, strict=True
-            )
-            try:
-                rows.extend((first + reader.line_num - 1, cells) for cells in reader)
-                return rows
-            except csv.Error as error:
-                if self.delimiter != "\t":
+    def _untidy(self, text: str, first: int, positions: list[int]) -> Batch:
+        data, remarks = [], []
+        for number, line in enumerate(text.split("\n"), first):
+            if line.lstrip().startswith("#"):
+                remarks.append(number)
+            elif line.strip() and not is_comment([line]):
+                if len(cells := line.split("\t")) < self.least:
                     raise self.file.error(
-                        "a quoted cell does not end where its column does",
-                        'Close the quotation mark, and write one inside a cell as "".',
-                        rows[-1][0] + 1 if rows else first,
-                    ) from error
-        # Most writers of tab-separated text leave quotation marks as they are.
-        return list(enumerate((line.split("\t") for line in block.split("\n")), first))
+                        f"the row has {len(cells)} columns, and {self.format} needs {self.least}",
+                        "Check that the file is not cut off, and that tabs separate its columns.",
+                        number,
+                    )
+                data.append((number, cells))
+        return batch_of(data, positions)._replace(dropped=[Dropped(COMMENTS, remarks)])
+
+
+def _regular(
+    text: str, first: int, positions: list[int], width: int, delimiter: str, *, quoted: bool
+) -> Batch | None:
+    """Parse text in which every line is one full row, or give None."""
+    data, names = text.encode(), [str(position) for position in positions]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(
+                column_names=list(map(str, range(width))),
+                use_threads=False,
+                block_size=len(data) + 1,
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter, quote_char=quoted and '"', ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False,
+                include_columns=names,
+                column_types=dict.fromkeys(names, pa.string()),
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns = [column.combine_chunks() for column in table.columns]
+    return Batch(columns, np.arange(first, first + len(table)))

@@ -1,9 +1,10 @@
 """A table before and after its cells are read, whatever kind of file holds it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,25 +15,54 @@ import pyarrow.compute as pc
 from ontobridge.loaders.io.files import as_typed
 from ontobridge.loaders.tables.coding import join_blocks
 from ontobridge.toolkit.annotations import Coded
-from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.errors import OntobridgeError, suggest
 from ontobridge.toolkit.identifiers import from_iri
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
 
 Names = Mapping[str, Sequence[str]]  # our name for a column -> its other usual names
+IsId = Callable[[str], bool]
 
 MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "<na>"})
 PADDING = " \t\n\r\u00a0\u200b\ufeff\u2009\u202f\u3000"
+FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "x"], True) | dict.fromkeys(
+    ["0", "0.0", "false", "f", "no", "n", *MISSING], False
+)
+COMMENTS = "rows that start with # or !"
+SAMPLE_ROWS = 5000
+
+
+class Dropped(NamedTuple):
+    what: str
+    lines: Sequence[int] | Ints
 
 
 class Batch(NamedTuple):
     columns: list[pa.StringArray]
     lines: Ints
+    dropped: Sequence[Dropped] = ()  # rows of the same stretch that are no data
+
+    def count_in(self, report: LoadReport) -> None:
+        for what, lines in self.dropped:
+            report.leave_out(what, len(lines), (f"line {line}" for line in lines))
 
 
 def names(text: str) -> list[str]:
     """A list of column names that is written as words."""
     return text.split()
+
+
+def usual_among(given: Mapping[str, object]) -> dict[str, list[str]]:
+    """The columns that a user gives, as names to find the header by.
+
+    A number is a position, unless it cannot be one: a year, or the 0 of pandas.
+    """
+    texts = {role: str(name) for role, name in given.items() if name is not None}
+    numbers = [int(text) for text in texts.values() if text.isdecimal()]
+    are_positions = all(0 < number < 1000 for number in numbers)
+    return {
+        role: [text] for role, text in texts.items() if not (text.isdecimal() and are_positions)
+    }
 
 
 def folded(name: str) -> str:
@@ -59,7 +89,12 @@ class Table:
         return column.values.to_numpy(zero_copy_only=False)[column.codes].tolist()
 
     def ids(self, name: str) -> list[str]:
-        return [from_iri(text) for text in self.texts(name)]
+        return self.texts(name) if not self.has_iris(name) else [*map(from_iri, self.texts(name))]
+
+    def has_iris(self, name: str) -> bool:
+        return bool(
+            pc.match_substring_regex(self.columns[name].values, "^(?:http|urn:)").true_count
+        )
 
     def numbers(self, name: str) -> Floats:
         """Decimal commas and percentages are understood. A missing value is NaN."""
@@ -77,16 +112,10 @@ class Table:
         return numbers[column.codes]
 
     def restore_whole_numbers(self, name: str) -> None:
-        """pandas and R write the id 12 as 12.0 throughout a column that has a gap."""
-        codes, values = self.columns[name]
-
-        def fits(texts: pa.StringArray) -> bool:
-            return pc.match_substring_regex(texts, r"^(\d+\.0|NA|NaN|nan|)$").false_count == 0
-
-        if fits(values[:100]) and fits(values) and pc.ends_with(values, ".0").true_count:
-            self.report.notice("ids lose a trailing .0", len(values))
-            whole = pc.replace_substring_regex(values, r"\.0$|^\D+$", "")
-            self.columns[name] = Coded.of(whole).take(codes)
+        column = self.columns[name]
+        self.columns[name] = whole_numbers(column)
+        if self.columns[name] is not column:
+            self.report.notice("ids lose a trailing .0", len(column.values))
 
     def equal(self, name: str, text: str) -> Flags:
         column = self.columns[name]
@@ -118,11 +147,45 @@ class Sheet:
     header: list[str]
     batches: Callable[[list[int]], Iterator[Batch]]
     report: LoadReport
-    guessed: bool = False  # The header has no known name, so it may be a row of data.
+    guessed: bool = False  # There is no header, so the columns are named by number.
+    skipped: int = 0  # lines before the data
+    reheaded: Callable[[IsId], "Sheet"] | None = None
+
+    def headed_by(self, is_id: IsId) -> "Sheet":
+        """The same table, given that its data hold these ids and its header does not."""
+        return self.reheaded(is_id) if self.reheaded else self
+
+    def title(self, position: int) -> str:
+        """A column as messages name it."""
+        name = self.header[position]
+        return f"column {position + 1}" if self.guessed or not name else repr(name[:40])
+
+    @cached_property
+    def _top(self) -> Table:
+        everything = {str(at): at for at in range(len(self.header))}
+        return replace(self, report=LoadReport())._coded(everything, SAMPLE_ROWS)
+
+    @cached_property
+    def sample(self) -> dict[int, Coded]:
+        """The first rows of every column."""
+        table = self._without_filler(self._top, {str(at): at for at in range(len(self.header))})
+        return {int(at): column.compact() for at, column in table.columns.items()}
+
+    def extents(self) -> list[bool]:
+        """The values of `whole` that are worth trying, the quicker one first."""
+        return [False, True] if len(self._top) == SAMPLE_ROWS else [False]
+
+    def cells(self, among: Collection[int] | None, *, whole: bool) -> dict[int, Coded]:
+        """Some columns or all, of the sample or of the whole table. Nothing is reported."""
+        positions = range(len(self.header)) if among is None else sorted(among)
+        if not (whole and positions):
+            return {at: self.sample[at] for at in positions}
+        table = replace(self, report=LoadReport()).read({str(at): at for at in positions})
+        return {int(at): column.compact() for at, column in table.columns.items()}
 
     def find(self, names: Iterable[str]) -> int | None:
         """The position of the column with the earliest of these names."""
-        header = [folded(name) for name in self.header]
+        header = self._folded
         for name in filter(None, map(folded, names)):
             if header.count(name) > 1:
                 twice = self.header[header.index(name)]
@@ -130,6 +193,33 @@ class Sheet:
             if name in header:
                 return header.index(name)
         return None
+
+    def find_each(self, names: Iterable[str]) -> list[int]:
+        """The positions of all columns with these names, in the order of the names."""
+        ranks = {name: rank for rank, name in enumerate(dict.fromkeys(map(folded, names)))}
+        found = [(ranks[name], at) for at, name in enumerate(self._folded) if name in ranks]
+        if found:
+            self.find([self.header[min(found)[1]]])  # The best name must be there only once.
+        return [at for _, at in sorted(found)]
+
+    @cached_property
+    def _folded(self) -> list[str]:
+        return list(map(folded, self.header))
+
+    def chosen(self, name: object, kin: Iterable[str] = ()) -> int:
+        """The column that a user gives by its name or its number. `kin` are other names for it."""
+        name = str(name)
+        if self.header.count(name) == 1:
+            return self.header.index(name)
+        if name.isdecimal() and 1 <= int(name) <= len(self.header):
+            return int(name) - 1
+        if (position := self.find([name, *kin])) is not None:
+            return position
+        close = suggest(name, self.header)
+        raise self.error(
+            f"there is no column {name!r}: {self.outline()}",
+            f"{close}Give a name, or a number from 1.",
+        )
 
     def find_all(self, columns: Names) -> dict[str, int]:
         """No column is found twice: an earlier key has the first pick."""
@@ -148,6 +238,14 @@ class Sheet:
         shown = [name[:40] for name in self.header[:20] if name]
         return ", ".join(shown + ["..."] * (len(self.header) > 20))
 
+    def outline(self) -> str:
+        """What a user needs to name a column."""
+        if not self.guessed:
+            return f"its columns are {self.describe()}"
+        first = [column.decode()[:1].to_pylist() for column in self.sample.values()][:20]
+        cells = ", ".join(repr(cell[:40]) for cell in chain.from_iterable(first))
+        return f"it has no header, and its first row is {cells}"
+
     def with_column(
         self, name: str, inputs: list[str], compute: Callable[..., pa.Array]
     ) -> "Sheet":
@@ -160,30 +258,57 @@ class Sheet:
                 columns = dict(zip(stored, batch.columns, strict=True))
                 if added in positions:
                     columns[added] = compute(*(columns[position] for position in needed))
-                yield Batch([columns[position] for position in positions], batch.lines)
+                yield batch._replace(columns=[columns[position] for position in positions])
 
-        return replace(self, header=[*self.header, name], batches=batches)
+        return replace(self, header=[*self.header, name], batches=batches, reheaded=None)
 
     def read(self, positions: Mapping[str, int]) -> Table:
+        return self._without_filler(self._coded(positions), positions)
+
+    def _coded(self, positions: Mapping[str, int], most: int | None = None) -> Table:
         distinct = sorted(set(positions.values()))
         parts: dict[int, list[Coded]] = {position: [Coded.of([])] for position in distinct}
         lines = [np.empty(0, np.uint32)]
         for batch in self.batches(distinct):
-            lines.append(batch.lines.astype(np.uint32))
+            batch.count_in(self.report)
+            lines.append(batch.lines[:most].astype(np.uint32))
             for position, cells in zip(distinct, batch.columns, strict=True):
-                codes, values = Coded.of(cells)
+                codes, values = Coded.of(cells[:most])
                 parts[position].append(Coded(codes, _tidied(values)))
+            if most is not None and not (most := most - len(lines[-1])):
+                break
         # Joining also merges the values that trimming made equal.
         joined = {position: join_blocks(parts.pop(position)) for position in distinct}
         pa.default_memory_pool().release_unused()
         columns = {name: joined[position] for name, position in positions.items()}
-        table = Table(columns, np.concatenate(lines), self.report)
-        if (blank := _every(table.equal(name, "") for name in columns)).any():
+        return Table(columns, np.concatenate(lines), self.report)
+
+    def _without_filler(self, table: Table, positions: Mapping[str, int]) -> Table:
+        if (blank := _every(table.equal(name, "") for name in positions)).any():
             table = table.take(~blank)
-        if len(distinct) < 2:
+        if len(set(positions.values())) < 2 or self.guessed:
             return table
         repeated = _every(table.equal(name, self.header[at]) for name, at in positions.items())
         return table.leave_out(repeated, "repeats of the header")
+
+
+def whole_numbers(column: Coded) -> Coded:
+    """pandas and R write the id 12 as 12.0 throughout a column that has a gap."""
+    codes, values = column
+
+    def fits(texts: pa.StringArray) -> bool:
+        return pc.match_substring_regex(texts, r"^(\d+\.0|NA|NaN|nan|)$").false_count == 0
+
+    if fits(values[:100]) and fits(values) and pc.ends_with(values, ".0").true_count:
+        return Coded.of(pc.replace_substring_regex(values, r"\.0$|^\D+$", "")).take(codes)
+    return column
+
+
+def add_counts(report: LoadReport, more: LoadReport) -> None:
+    for what, count in more.left_out.items():
+        report.leave_out(what, count, more.examples.get(what, ()))
+    for what, count in more.noticed.items():
+        report.notice(what, count, more.examples.get(what, ()))
 
 
 def _tidied(values: pa.StringArray) -> pa.StringArray:

@@ -57,10 +57,9 @@ def locate(
         sheet.report.notice("columns taken by position", len(taken), examples)
         return found | taken
     if missing:
-        state = "it has no header" if sheet.guessed else f"its columns are {sheet.describe()}"
         usual = ", ".join(columns[missing[0]][:3])
         raise sheet.error(
-            f"the table has no column named {missing[0]!r}: {state}",
+            f"the table has no column named {missing[0]!r}: {sheet.outline()}",
             f"Give it a header that names {' and '.join(required)}"
             + (f" ({missing[0]} may also be {usual})." if usual else "."),
         )

@@ -1,10 +1,12 @@
 """Tables whose cells have types: DataFrames, Parquet, xlsx and JSON. All become text."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from itertools import pairwise
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,12 +14,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontobridge.loaders.io.files import InputFile
-from ontobridge.loaders.tables.header import ROWS_SEARCHED, Row, find_header
-from ontobridge.loaders.tables.sheet import Batch, Names, Sheet, batch_of
+from ontobridge.loaders.tables.header import ROWS_SEARCHED, Header, Row, find_header, headed_sheet
+from ontobridge.loaders.tables.sheet import SAMPLE_ROWS, Batch, Names, Sheet, batch_of
 from ontobridge.toolkit.cells import cell_text
 from ontobridge.toolkit.report import LoadReport
 
-BATCH_ROWS = 2**18
+if TYPE_CHECKING:
+    from openpyxl.cell.read_only import ReadOnlyCell
+    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+
+BATCH_CELLS = 2**20
 
 
 def frame_sheet(frame: pd.DataFrame, report: LoadReport | None = None) -> Sheet:
@@ -25,12 +31,17 @@ def frame_sheet(frame: pd.DataFrame, report: LoadReport | None = None) -> Sheet:
         frame = frame.reset_index(allow_duplicates=True)
 
     def batches(positions: list[int]) -> Iterator[Batch]:
-        for start in range(0, len(frame), BATCH_ROWS):
-            part = frame.iloc[start : start + BATCH_ROWS]
+        step = _batch_rows(positions)
+        for start, end in pairwise([0, *range(SAMPLE_ROWS, len(frame) + step, step)]):
+            part = frame.iloc[start:end]
             columns = [_series_text(part.iloc[:, position]) for position in positions]
             yield Batch(columns, np.arange(len(part)) + start + 1)
 
     return Sheet(list(map(str, frame.columns)), batches, report or LoadReport("DataFrame"))
+
+
+def _batch_rows(positions: list[int]) -> int:
+    return max(BATCH_CELLS // max(len(positions), 4), SAMPLE_ROWS)
 
 
 def parquet_sheet(file: InputFile) -> Sheet:
@@ -43,7 +54,9 @@ def parquet_sheet(file: InputFile) -> Sheet:
         names, start = [header[position] for position in positions], 1
         with _unpacking(file, "Parquet") as stream:
             parquet = ParquetFile(stream, pre_buffer=False)
-            for batch in parquet.iter_batches(BATCH_ROWS, columns=names, use_threads=False):
+            for batch in parquet.iter_batches(
+                _batch_rows(positions), columns=names, use_threads=False
+            ):
                 columns = [_arrow_text(batch.column(name)) for name in names]
                 yield Batch(columns, np.arange(len(batch)) + start)
                 start += len(batch)
@@ -61,16 +74,20 @@ def xlsx_sheet(file: InputFile, columns: Names) -> Sheet:
         headers = {page: find_header(_rows(page, 2 * ROWS_SEARCHED), columns) for page in pages}
         page = max(pages, key=lambda page: (headers[page].known, bool(headers[page].names)))
         header = headers.pop(page)
-        rows = [row for row in _rows(page, None) if row[0] > header.line]
+        rows = _rows(page, None)
     report = file.report("xlsx")
-    header.count_in(report)
     others = [other.title for other in headers if headers[other].known >= max(header.known, 1)]
     report.leave_out("other worksheets", len(others), others)
-    return Sheet(header.names, lambda at: iter([batch_of(rows, at)]), report, header.guessed)
+
+    def under(header: Header, report: LoadReport) -> Sheet:
+        data = [row for row in rows if row[0] > header.line]
+        return Sheet(header.names, lambda at: iter([batch_of(data, at)]), report, header.guessed)
+
+    return headed_sheet(rows[: 2 * ROWS_SEARCHED], columns, report, under)
 
 
 @contextmanager
-def _unpacking(file: InputFile, format: str) -> Iterator[Any]:
+def _unpacking(file: InputFile, format: str) -> Iterator[IO[bytes]]:
     with file.binary() as stream:
         try:
             yield stream
@@ -79,17 +96,32 @@ def _unpacking(file: InputFile, format: str) -> Iterator[Any]:
             raise file.error(cause, "Save it again, or export it as CSV.") from error
 
 
-def _rows(page: Any, most: int | None) -> list[Row]:
+def _rows(page: "ReadOnlyWorksheet", most: int | None) -> list[Row]:
     page.reset_dimensions()  # Some programs write wrong ones.
     rows = enumerate(page.iter_rows(max_row=most), 1)
     return [(line, [_shown(cell) for cell in cells]) for line, cells in rows]
 
 
-def _shown(cell: Any) -> str:
-    """A code such as 0111 is often the number 111 in the format 0000."""
+def _shown(cell: "ReadOnlyCell") -> str:
+    """A code such as 0111 or 01.30 is often a number, in the format 0000 or 00.00.
+
+    A format never takes digits away, and `0.00` on a whole number is taken for decoration.
+    """
     text = cell_text(cell.value)
-    padded = cell.data_type == "n" and text.isdigit() and not cell.number_format.strip("0")
-    return text.zfill(len(cell.number_format)) if padded else text
+    if cell.data_type != "n" or not (number := re.fullmatch(r"(\d+)(?:\.(\d+))?", text)):
+        return text
+    whole, fraction = number[1], number[2] or ""
+    if decimal := re.fullmatch(r"(0+)\.(0+)", cell.number_format):
+        if not fraction and decimal[1] == "0":
+            return text
+        return f"{whole.zfill(len(decimal[1]))}.{fraction.ljust(len(decimal[2]), '0')}"
+    layout = re.sub(r'["\\]', "", cell.number_format)
+    if fraction or not re.fullmatch(r"0[0. /-]*(?<=0)", layout):
+        return text
+    # Digits fill the zeros of a format such as 00-0000 from the right.
+    digits = list(whole.zfill(layout.count("0")))
+    filled = [digits.pop() if mark == "0" else mark for mark in reversed(layout)]
+    return "".join([*digits, *reversed(filled)])
 
 
 def _series_text(series: pd.Series) -> pa.StringArray:

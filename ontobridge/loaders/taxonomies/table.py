@@ -1,105 +1,105 @@
-"""Taxonomies as tables: one row per parent, or a flat vocabulary with no parents."""
+"""Taxonomies as tables: with a column of parents, with a hierarchy spelt out otherwise, or flat."""
 
-import math
-import re
-from dataclasses import replace
-from itertools import chain
-
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import TaxonomyOptions
-from ontobridge.loaders.tables.sheet import MISSING, Sheet, Table, folded, names
-from ontobridge.loaders.tables.table import locate, open_sheet
+from ontobridge.loaders.tables.content import CLEARLY, counts_rows, share_matching
+from ontobridge.loaders.tables.delimited import delimited_sheet
+from ontobridge.loaders.tables.sheet import MISSING, SAMPLE_ROWS, Sheet, Table, folded
+from ontobridge.loaders.tables.table import open_sheet
+from ontobridge.loaders.taxonomies import lineages, table_columns
 from ontobridge.loaders.taxonomies.draft import Draft
+from ontobridge.loaders.taxonomies.prefixes import parents_by_prefix
+from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
-from ontobridge.toolkit.identifiers import from_iri
-from ontobridge.toolkit.report import LoadReport
-from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.identifiers import from_iri, split_iri
+from ontobridge.toolkit.options import option
+from ontobridge.toolkit.report import EXAMPLES_KEPT
+from ontobridge.toolkit.sparse import Csr
+from ontobridge.toolkit.taxonomy import Taxonomy, text_column, texts_of
 
-COLUMNS = {
-    "id": names("""child code concept_id child_id child_code term_id class_id category_id node_id
-        identifier curie iri uri notation concept hyponym subclass narrower term class category
-        node subject"""),
-    "parent": names("""parent_id parents broader parent_ids parent_code parent_term parent_class
-        parent_category parent_concept parent_node hypernym superclass subclass_of is_a
-        broader_term object"""),
-    "label": names("""name title preferred_label pref_label preferred_name child_label child_name
-        term_name concept_name term description"""),
-    "parent_label": ["parent_name"],
-    "confidence": names("score weight probability"),
-    "relation": names("predicate relationship"),
-    "obsolete": names("is_obsolete deprecated"),
-    "synonyms": names("synonym exact_synonyms alt_labels alt_label aliases"),
-    "definition": names("def definitions gloss"),
-}
 IS_A = frozenset({"", "isa", "subclassof", "rdfssubclassof", "broader", "skosbroader", "hypernym"})
 
 
 def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) -> Taxonomy:
-    sheet = open_sheet(source, COLUMNS)
-    table = sheet.read(_positions(sheet))
+    table, draft = _read(_opened(source, options), options)
     table = table.leave_out(table.equal("id", ""), "rows with no id")
-    draft, ids = Draft(table.report), table.ids("id")
-    draft.labels = dict.fromkeys(ids, "")
-    for id_, label in _cells(table, "label", ids):
-        draft.labels[id_] = draft.labels[id_] or label
-    for id_, flag in _cells(table, "obsolete", ids):
-        if flag.lower() in ("true", "yes", "1"):
-            draft.retired.add(id_)
-    if "parent" in table:
-        _add_edges(draft, table, ids)
-        _notice_loners(draft)
-    else:
+    if table.has_iris("id"):
+        table.columns["id"] = Coded.of(table.ids("id"))
+    table.columns["id"] = table.columns["id"].compact()
+    _add_concepts(draft, table, options)
+    if options.hierarchy == "prefix":
+        draft.edges = list(parents_by_prefix(draft.labels).items())
+    elif "parent" in table:
+        _add_edges(draft, table)
+    if options.hierarchy != "parent" and not draft.edges and len(draft.labels) > 1:
+        cause = f"{option('hierarchy', options.hierarchy)} finds no parent of any concept"
+        column = option("id_column" if options.hierarchy == "prefix" else "parent_column")
+        some = ", ".join(list(draft.labels)[:EXAMPLES_KEPT])
+        fix = f"Check the kind of hierarchy, or name the column with {column}."
+        raise OntobridgeError(f"{cause} ({some})", fix=fix, source=table.report.source)
+    if draft.edges:
+        _notice_loners(
+            draft, table.columns["id"].values, *map(text_column, zip(*draft.edges, strict=True))
+        )
+    elif "parent" not in table:
         draft.report.format = f"flat vocabulary {draft.report.format}".strip()
-    if options.with_text:
-        draft.definitions.update(_cells(table, "definition", ids))
-        for id_, cell in dict.fromkeys(_cells(table, "synonyms", ids)):
-            draft.synonyms[id_] += _pieces(cell)
+    if options.hierarchy == "parent" and not draft.columns:
+        _notice_hidden_hierarchy(draft, table)
     return draft.finish(options)
 
 
-def _positions(sheet: Sheet) -> dict[str, int]:
-    found = sheet.find_all(COLUMNS)
-    if {"object", "concept"} <= set(map(folded, sheet.header)):
-        raise sheet.error(
-            "this table holds annotations, not a taxonomy", "Check the order of the files."
-        )
-    if "id" not in found and "label" in found:  # The words are the concepts.
-        found["id"] = found["label"]
-    if len(sheet.header) == 1:
-        return {"id": 0}
-    if "id" not in found:
-        locate(sheet, COLUMNS, ["id", "parent"])
-    if "parent" not in found:
-        found.pop("parent_label", None)
-        _check_flat(sheet, found)
-    for at, name in enumerate(sheet.header):
-        if at not in found.values() and re.fullmatch(r"(?:parent|broader)(?:id)?\d+", folded(name)):
-            fix = "Give each parent a row, or list them in one cell as a|b."
-            raise sheet.error(f"the parents are in several columns, such as {name!r}", fix)
-    return found
+def _opened(source: InputFile | pd.DataFrame, options: TaxonomyOptions) -> Sheet:
+    columns = {**table_columns.usual_names(options)}
+    if options.hierarchy in ("path", "levels"):
+        columns["parent"] = [options.hierarchy, *columns["parent"]]
+    if isinstance(source, InputFile) and lineages.has_bare_paths(source):
+        return delimited_sheet(source, columns, ["\t"])
+    return open_sheet(source, columns)
 
 
-def _check_flat(sheet: Sheet, found: dict[str, int]) -> None:
-    """Refuse to pass over parents in a column whose name we do not know."""
-    others = {name: at for at, name in enumerate(sheet.header) if name and at not in found.values()}
-    table = replace(sheet, report=LoadReport()).read({**others, "id": found["id"]})
-    ids = table.texts("id")
-    declared = set(ids)
-    for name in others:
-        cells = [(id_, cell) for id_, cell in zip(ids, table.texts(name), strict=True) if cell]
-        links = sum(cell != id_ and cell in declared for id_, cell in cells)
-        if "label" not in found or "parent" in folded(name) or 2 * links > len(cells):
-            raise sheet.error(
-                f"the table has no column named 'parent': its columns are {sheet.describe()}",
-                "Give the parents' column that name. A flat vocabulary has just id and label.",
-            )
+def _read(sheet: Sheet, options: TaxonomyOptions) -> tuple[Table, Draft]:
+    if options.hierarchy == "path":
+        return lineages.read_paths(sheet, options)
+    if options.hierarchy == "levels":
+        return lineages.read_levels(sheet, options)
+    if options.hierarchy == "prefix":
+        table = sheet.read(table_columns.code_positions(sheet, options))
+    else:
+        table = table_columns.read_columns(sheet, options)
+    return table, Draft(table.report)
 
 
-def _cells(table: Table, name: str, ids: list[str]) -> list[tuple[str, str]]:
-    texts = table.texts(name) if name in table else []
-    return [(id_, text) for id_, text in zip(ids, texts, strict=False) if text]
+def _add_concepts(draft: Draft, table: Table, options: TaxonomyOptions) -> None:
+    """Of a concept's labels, the first counts."""
+    ids = table.columns["id"]
+    labels = np.full(len(ids.values), "", object)
+    if "label" in table:
+        rows = np.flatnonzero(~table.equal("label", ""))[::-1]
+        texts = table.columns["label"].take(rows)
+        labels[ids.codes[rows]] = texts.values.to_numpy(zero_copy_only=False)[texts.codes]
+    own = dict(zip(texts_of(ids.values), labels.tolist(), strict=True))
+    draft.labels = {id_: own.get(id_) or label for id_, label in draft.labels.items()} or own
+    for id_, flag in _cells(table, "obsolete"):
+        if flag.lower() in ("true", "yes", "1"):
+            draft.retired.add(id_)
+    if options.with_text:
+        draft.definitions.update(_cells(table, "definition"))
+        for id_, cell in dict.fromkeys(_cells(table, "synonyms")):
+            draft.synonyms[id_] += _pieces(cell)
+
+
+def _cells(table: Table, name: str) -> list[tuple[str, str]]:
+    """The filled cells of a column, each with the id in its row."""
+    if name not in table:
+        return []
+    rows = table.take(~table.equal(name, ""))
+    return list(zip(rows.texts("id"), rows.texts(name), strict=True))
 
 
 def _pieces(cell: str, marks: str = "|") -> list[str]:
@@ -120,31 +120,79 @@ def _parents(cell: str, declared: dict[str, str]) -> list[str]:
     return listed if declared.keys() >= set(listed) else list(map(from_iri, _pieces(cell)))
 
 
-def _add_edges(draft: Draft, table: Table, ids: list[str]) -> None:
-    cells = table.texts("parent")
-    parents = {cell: _parents(cell, draft.labels) for cell in dict.fromkeys(cells)}
-    gaps = [cell for cell in cells if cell and not parents[cell]]
-    draft.report.notice("parents are read as none", len(gaps), dict.fromkeys(gaps))
-    relations = table.texts("relation") if "relation" in table else [""] * len(ids)
-    is_a = {name for name in set(relations) if folded(name.rpartition("#")[2]) in IS_A}
-    weights = table.numbers("confidence").tolist() if "confidence" in table else [1.0] * len(ids)
-    unweighed = [
-        id_ for id_, c, w in zip(ids, cells, weights, strict=True) if parents[c] and math.isnan(w)
-    ]
-    draft.report.notice("edges without a confidence get 1", len(unweighed), unweighed)
-    for child, cell, relation, weight in zip(ids, cells, relations, weights, strict=True):
-        for parent in parents[cell]:
-            edges = draft.edges if relation in is_a else draft.related[from_iri(relation)]
-            edges.append((child, parent))
-            if "confidence" in table:
-                draft.weigh((child, parent), 1.0 if math.isnan(weight) else weight)
-    for parent, label in _cells(table, "parent_label", table.ids("parent")):
-        if parents.get(parent) == [parent]:
-            draft.labels[parent] = draft.labels.get(parent) or label
+def _parent_lists(draft: Draft, table: Table) -> tuple[Csr, pa.StringArray]:
+    """For each distinct cell its parents, as places in an array. Most cells are plain ids."""
+    cells = table.columns["parent"].values
+    odd = np.flatnonzero(pc.invert(pc.is_in(cells, table.columns["id"].values)))
+    lists = [_parents(cell, draft.labels) for cell in texts_of(cells.take(odd))]
+    lengths = np.ones(len(cells), np.int32)
+    lengths[odd] = list(map(len, lists))
+    places = np.repeat(np.arange(len(cells)), lengths)
+    listed = np.isin(places, odd)
+    places[listed] = len(cells) + np.arange(listed.sum())
+    more = text_column([parent for parents in lists for parent in parents])
+    return Csr.from_lengths(lengths, places), pa.concat_arrays([cells, more])
 
 
-def _notice_loners(draft: Draft) -> None:
+def _add_edges(draft: Draft, table: Table) -> None:
+    lists, names = _parent_lists(draft, table)
+    cells = table.columns["parent"]
+    gaps = cells.take((lists.lengths() == 0)[cells.codes] & ~table.equal("parent", ""))
+    draft.report.notice(
+        "parents are read as none", len(gaps.codes), texts_of(gaps.compact().values)
+    )
+    found = lists.take(cells.codes)
+    edges = table.take(found.row_numbers())
+    children, parents = edges.columns["id"].decode(), names.take(found.indices)
+    relations = edges.columns.get("relation", Coded(np.zeros(len(edges), np.int32), pa.array([""])))
+    for code, name in enumerate(texts_of(relations.values)):
+        if (rows := relations.codes == code).any():
+            relation = "" if folded(split_iri(name)[1]) in IS_A else from_iri(name)
+            draft.add_edges(children.filter(rows), parents.filter(rows), relation)
+    if "confidence" in table:
+        weights = table.numbers("confidence")[found.row_numbers()]
+        unweighed = texts_of(children.filter(np.isnan(weights)))
+        draft.report.notice("edges without a confidence get 1", len(unweighed), unweighed)
+        pairs = zip(texts_of(children), texts_of(parents), strict=True)
+        for edge, weight in zip(
+            pairs, np.where(np.isnan(weights), 1, weights).tolist(), strict=True
+        ):
+            draft.weigh(edge, weight)
+    _notice_loners(draft, table.columns["id"].values, children, parents)
+    if "parent_label" in table:
+        single = np.flatnonzero((lists.lengths() == 1)[edges.columns["parent"].codes])
+        labels = edges.take(single).texts("parent_label")
+        for parent, label in zip(texts_of(parents.take(single)), labels, strict=True):
+            if label:
+                draft.labels[parent] = draft.labels.get(parent) or label
+
+
+def _notice_loners(
+    draft: Draft, ids: pa.StringArray, children: pa.StringArray, parents: pa.StringArray
+) -> None:
     """A footnote or a row of totals would otherwise become a concept unseen."""
-    linked = set(chain.from_iterable(chain(draft.edges, *draft.related.values())))
-    loners = [id_ for id_ in draft.labels if id_ not in linked and id_ not in draft.retired]
+    roots = ids.filter(pc.invert(pc.is_in(ids, children)))
+    linked = parents.filter(pc.is_in(parents, roots))
+    loners = texts_of(roots.filter(pc.invert(pc.is_in(roots, linked))))
+    loners = [id_ for id_ in loners if id_ not in draft.retired]
     draft.report.notice("concepts have no parent and no child", len(loners), loners)
+
+
+def _notice_hidden_hierarchy(draft: Draft, table: Table) -> None:
+    """A table that comes out flat may spell out its hierarchy in another way."""
+    ids, where = table.columns["id"], table_columns.WHERE_TO_SAY
+    for name in {"id", "label"} & table.columns.keys():
+        cells = table.columns[name].values
+        paths = cells.filter(pc.match_substring(cells, lineages.JOINT))
+        if len(paths) and CLEARLY**2 * len(paths) >= len(cells):
+            what = f"rows look like paths, for which {where} {option('hierarchy', 'path')}"
+            draft.report.notice(what, len(paths), texts_of(paths[:EXAMPLES_KEPT]))
+            return
+    if CLEARLY * share_matching(ids.values, r"^\S*\d\S*$") > 1 and not counts_rows(ids):
+        codes = set(texts_of(ids.values[:SAMPLE_ROWS]))
+        parents = parents_by_prefix(codes)
+        if parents and CLEARLY * len(parents) >= len(codes):
+            what = f"codes start with another, for which {where} {option('hierarchy', 'prefix')}"
+            draft.report.notice(
+                what, len(parents), (f"{c} → {p}" for c, p in sorted(parents.items()))
+            )

@@ -1,0 +1,112 @@
+"""How far one column of a table holds the parents of another."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ontobridge.loaders.tables.content import CLEARLY, FAR, NEARLY_ALL, Fit, filled, fit_of, is_gap
+from ontobridge.loaders.tables.sheet import Sheet
+from ontobridge.toolkit.annotations import Coded
+from ontobridge.toolkit.cells import LIST_SEPARATOR
+from ontobridge.toolkit.sparse import Flags, Ints
+
+MOST_LEVELS = 20
+_NO_PARENT = pa.array(["0", "-1"])  # as databases write it
+
+
+def linked_values(sheet: Sheet) -> set[str]:
+    """The cells that stand in more than one column, as the id of a parent does."""
+    columns = [filled(column.values) for column in sheet.cells(None, whole=True).values()]
+    codes, values = Coded.of(pa.chunked_array(columns, pa.string()))
+    return set(values.filter(np.bincount(codes, minlength=len(values)) > 1).to_pylist())
+
+
+@dataclass(frozen=True)
+class Linkage:
+    ids: Coded
+    parents: Coded
+    places: Ints  # of each distinct parent among the distinct ids, or -1
+
+    @staticmethod
+    def of(ids: Coded, parents: Coded) -> "Linkage":
+        """A list of parents goes by its first, and `12.0` is `12`."""
+        places = pc.index_in(parents.values, ids.values)
+        if CLEARLY * places.null_count > len(places):
+            plain = pc.replace_substring_regex(
+                parents.values, rf"\.0$| *[|;,{LIST_SEPARATOR}].*", ""
+            )
+            places = pc.coalesce(places, pc.index_in(plain, ids.values))
+        return Linkage(ids, parents, np.where(is_gap(parents.values), -1, places.fill_null(-1)))
+
+    @cached_property
+    def _above(self) -> Ints:
+        return self.places[self.parents.codes]
+
+    @cached_property
+    def _linked(self) -> Flags:
+        """The rows whose parent is the id of another row."""
+        return (self._above >= 0) & (self._above != self.ids.codes)
+
+    @cached_property
+    def _rootward(self) -> Flags:
+        """The rows that say that they have no parent."""
+        values = self.parents.values
+        none = is_gap(values) | (np.asarray(pc.is_in(values, _NO_PARENT)) & (self.places < 0))
+        return none[self.parents.codes] | (self._above == self.ids.codes)
+
+    @cached_property
+    def fit(self) -> Fit:
+        found = self.parents.take(self._linked).compact().values
+        return fit_of(found, int(self.parents.take(~self._rootward).used().sum()), self.ids)
+
+    def holds(self) -> bool:
+        return self.fit.found > 0 and CLEARLY * self.fit.share >= 1
+
+    @property
+    def is_no_chance(self) -> bool:
+        return (
+            self.holds()
+            and not self.fit.may_be_chance
+            and not (self.fit.numeric and self.fit.found < 3)
+        )
+
+    @property
+    def is_in_most_rows(self) -> bool:
+        return bool(CLEARLY * self._linked.sum() > (~self._rootward).sum())
+
+    @property
+    def names_rows(self) -> bool:
+        """Whether the ids could be ids: nearly every row has one, and few rows share it."""
+        gaps = is_gap(self.ids.values)[self.ids.codes]
+        return bool(
+            gaps.sum() <= max(1, len(gaps) / FAR) and FAR * len(self.ids.values) > len(gaps)
+        )
+
+    @property
+    def is_rooted(self) -> bool:
+        return bool(self._rootward.any()) and self.fit.share >= NEARLY_ALL
+
+    @property
+    def counts_levels(self) -> bool:
+        """Depths of 1, 2 and 3 are found among any ids that are small numbers."""
+        values = self.parents.values.to_pylist() if len(self.parents.values) <= MOST_LEVELS else []
+        return any(
+            values and set(values) == {str(n + at) for n in range(len(values))} for at in (0, 1)
+        )
+
+    def points_up(self, *, has_header: bool, is_id_known: bool) -> bool:
+        """Whether these are parents rather than children, or links of some other kind.
+
+        A hierarchy has more leaves than roots. In a bare list of edges that is too little to go by.
+        """
+        below, above = self.ids.take(self._linked).used(), np.zeros(len(self.ids.values), bool)
+        above[self._above[self._linked]] = True
+        outside = self.parents.take(~self._linked & ~self._rootward).used().sum()
+        roots = (self.ids.take(self._rootward).used() & ~below).sum() + outside
+        leaves = (self.ids.take(~self._rootward).used() & ~above).sum()
+        if leaves < roots + (not is_id_known):
+            return False
+        return self.is_rooted or (has_header and (is_id_known or not self.fit.numeric))
