@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ontobridge.server import browser, jars, process
+from ontobridge.server import browser, jars, java, process
 from ontobridge.server.home import USERNAME, Home
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.progress import step
@@ -21,11 +21,12 @@ def start(home: Home, *, heap: str, mirror: str | None) -> None:
         if running and process.wait_until_ready(home, running):
             log.info("The private server was already running, and is left as it is.")
             return
+        runtime = java.find()
         class_path = [jars.fetch_server(mirror) / "*", home.browser_jar.relative_to(home.folder)]
         _install_browser(home, mirror)
         _prepare_data(home)
         with step("Starting Neo4j"):
-            _launch(home, class_path, heap)
+            _launch(home, runtime, class_path, heap)
             home.first_start_flag.unlink(missing_ok=True)
             _check_database(home)
 
@@ -56,11 +57,11 @@ def _prepare_data(home: Home) -> None:
         home.first_start_flag.touch()
 
 
-def _launch(home: Home, class_path: list[Path], heap: str) -> None:
+def _launch(home: Home, runtime: Path, class_path: list[Path], heap: str) -> None:
     # Another program can take a free port in the seconds before Neo4j binds it.
     for _ in range(ATTEMPTS):
         home.configure()
-        if process.run_until_ready(home, class_path, heap):
+        if process.run_until_ready(home, runtime, class_path, heap):
             return
         if not process.lost_its_port(home):
             break
