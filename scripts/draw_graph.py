@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 import ontobridge
 from ontobridge.api.server import private_connection
-from ontobridge.api.store import open_private_store
+from ontobridge.api.store import graph_of, open_private_store
 from tests.server.chromium import browser_page, draw, log_in
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "graph.png"
@@ -30,7 +30,7 @@ PIN = """(nodes, places) => nodes.forEach(
 def places() -> dict[str, tuple[float, float]]:
     """A row for each rule, with its concepts in the middle and their ancestors further out."""
     with open_private_store() as store:
-        records = store._graph.database.run(QUERY)
+        records = graph_of(store).database.run(QUERY)
     records.sort(key=lambda record: record["paths"][1].nodes[-2]["id"])  # so that no lines cross
     wanted = defaultdict(list)
     for side, sign in enumerate((-1, 1)):

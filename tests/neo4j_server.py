@@ -1,8 +1,10 @@
 """Real Neo4j servers for the tests. One that does not start is a failure, never a skip."""
 
 import secrets
+import tarfile
 import time
 from contextlib import ExitStack
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -10,8 +12,12 @@ import pytest
 
 import ontobridge
 from ontobridge.api.server import private_connection
+from ontobridge.server.home import Home
 
 IMAGE = "neo4j:5.26"
+OLD_STORE = Path(__file__).parent / "data" / "store_1_0_0"
+# Java's optimising compiler would keep a core busy, for a server that lives for minutes.
+QUICK_JAVA = "JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -34,6 +40,14 @@ class PrivateServer:
     def __init__(self, home):
         self.home = home
 
+    def inherit(self, archive):
+        """Begin with the database files of `scripts/freeze_store.py`, and a new password."""
+        home = Home(self.home)
+        home.make_folders()
+        home.set_initial_password()
+        with tarfile.open(archive) as files:
+            files.extractall(home.data, filter="data")
+
     def start(self):
         """Start it, unless it runs."""
         self.status = ontobridge.start_server(home=self.home)
@@ -51,9 +65,17 @@ class PrivateServer:
             time.sleep(0.05)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _quick_java():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(*QUICK_JAVA)
+        yield
+
+
 @pytest.fixture(scope="session")
 def _private_server(tmp_path_factory):
     server = PrivateServer(tmp_path_factory.mktemp("server"))
+    server.inherit(OLD_STORE / "database.tar.xz")
     yield server
     server.stop()
 

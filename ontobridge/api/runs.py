@@ -1,17 +1,18 @@
 """Saved runs, and the data that they were made from."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from ontobridge.api.datasets import OBJECT_FILTERS, read_dataset, source_of
+from ontobridge.api.datasets import OBJECT_FILTERS, read_dataset, source_of, wants_annotations
 from ontobridge.api.options import DataOptions
 from ontobridge.api.sources.protocol import Parts
 from ontobridge.exports.contents import Origin
+from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.options import is_given, mistake, option
 from ontobridge.toolkit.report import log
@@ -28,6 +29,17 @@ def run_to_save(arguments: Mapping[str, object], data: DataOptions) -> str | Non
         fix = f"Store both taxonomies with `load`, and add {option('store')}."
         raise mistake("save", "writes rules between stored concepts", fix)
     return None if run is None else str(run)
+
+
+def save_run(
+    store: "Store", run: str, rules: Iterable[pd.DataFrame], dataset: Dataset, *, held_out: bool
+) -> None:
+    """Where the annotations alone do not tell which objects counted, the run lists them."""
+    from ontobridge.api.store import graph_of, save_rules
+
+    chosen = (held_out or "background" in dataset.options) and len(dataset.objects.ids)
+    counted = dataset.objects.ids.to_pylist() if chosen else None
+    save_rules(graph_of(store), run, rules, counted=counted)
 
 
 def options_of_run(run: str, rules: pd.DataFrame, arguments: Mapping[str, object]) -> DataOptions:
@@ -51,14 +63,22 @@ def options_of_run(run: str, rules: pd.DataFrame, arguments: Mapping[str, object
 
 def stored_origin(store: "Store", rules: pd.DataFrame) -> Origin:
     """Objects are read anew, and kept if they give the counts of the rules."""
-    from ontobridge.api.counting import count_task
+    from ontobridge.api.counting import count_dataset
+    from ontobridge.toolkit.mining.findings.holdout import split
 
     options = rules.attrs.get("options", {})
     if not options.keys() >= set(SIDES):
         fix = "Give rules from `store.rules`, or leave out the store."
         raise OntobridgeError("these rules do not say which taxonomies they link", fix=fix)
     with suppress(OntobridgeError):  # The annotations, or a file that the run named, may be gone.
-        task = count_task(DataOptions.among(options, store=store, language=None))
+        data = DataOptions.among(options, store=store, language=None)
+        if "predicate" in rules:
+            parts = Parts(with_annotations=wants_annotations(data), with_sources=True)
+            return Origin(read_dataset(data, parts, need_shared_objects=False))
+        dataset = read_dataset(data, Parts(with_sources=True))
+        if "holdout" in options:
+            dataset, _ = split(dataset, options["holdout"])
+        task = count_dataset(dataset, data)
         origin = Origin(task.dataset, (task.counts.n_a, task.counts.n_b))
         if _has_counts(origin, rules):
             return origin

@@ -1,7 +1,7 @@
 """Taxonomies, annotations and runs in Neo4j."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Self
 
@@ -81,6 +81,30 @@ def graph_of(store: "Store") -> Graph:
     return store._graph
 
 
+def save_rules(
+    graph: Graph,
+    name: str,
+    rules: pd.DataFrame | Iterable[pd.DataFrame],
+    left: str | None = None,
+    right: str | None = None,
+    counted: Sequence[str] | None = None,
+) -> None:
+    """`Store.save`, which can also record the objects that counted."""
+    graph.catalog().replaced_by(name, "Run")
+    batches = iter([rules] if isinstance(rules, pd.DataFrame) else rules)
+    first = next(batches, pd.DataFrame(columns=list(ENDS)))
+    if not isinstance(first, pd.DataFrame):
+        raise OntobridgeError("the rules are neither a DataFrame nor batches of DataFrames")
+    options = first.attrs.get("options", {})
+    left, right = left or options.get("left"), right or options.get("right")
+    if not (left and right):
+        raise OntobridgeError(
+            "these rules do not say which taxonomies they link",
+            fix="Name the stored ones with left= and right=.",
+        )
+    graph.save(name, chain([first], batches), (left, right), first.attrs, counted)
+
+
 def _setting(name: str) -> str | None:
     return os.environ.get(f"NEO4J_{name}") or None
 
@@ -144,17 +168,17 @@ class Store:
         """
         arguments = dict(locals())
         self._graph.catalog().replaced_by(name, "Taxonomy")  # Fail before the slow part.
-        concepts = reading.taxonomy_from(taxonomy, TaxonomyOptions.among(arguments))
+        concepts = reading.taxonomy_from(taxonomy, TaxonomyOptions.among(arguments, with_text=True))
         resolved = None
         if not isinstance(annotations, list | tuple) or annotations:
-            read = reading.annotations_from(annotations, AnnotationOptions.among(arguments))
-            resolved = read.resolve(concepts)
+            options = AnnotationOptions.among(arguments, with_sources=True)
+            resolved = reading.annotations_from(annotations, options).resolve(concepts)
             log.info("%s", resolved.report)
         self._graph.load(name, concepts, resolved)
 
     def taxonomy(self, name: str) -> Taxonomy:
-        """A stored taxonomy, with the report of the file that it came from."""
-        return self._graph.taxonomy(name)
+        """A stored taxonomy, with its text and the report of the file that it came from."""
+        return self._graph.taxonomy(name, text=True)
 
     def annotations(self, name: str) -> Annotations:
         """The annotations of a stored taxonomy, without repeated rows."""
@@ -168,28 +192,16 @@ class Store:
         left: str | None = None,
         right: str | None = None,
     ) -> None:
-        """Store rules as GAR relationships, in place of any run of that name.
+        """Store rules or a mapping as GAR relationships, in place of any run of that name.
 
         `rules` is a table or its batches. It needs `antecedent` and `consequent`; its other
         columns become properties, and without a `rank` the order of the rows gives one. `left`
         and `right` name the stored taxonomies, by default those that were mined.
         """
-        self._graph.catalog().replaced_by(name, "Run")
-        batches = iter([rules] if isinstance(rules, pd.DataFrame) else rules)
-        first = next(batches, pd.DataFrame(columns=list(ENDS)))
-        if not isinstance(first, pd.DataFrame):
-            raise OntobridgeError("the rules are neither a DataFrame nor batches of DataFrames")
-        options = first.attrs.get("options", {})
-        left, right = left or options.get("left"), right or options.get("right")
-        if not (left and right):
-            raise OntobridgeError(
-                "these rules do not say which taxonomies they link",
-                fix="Name the stored ones with left= and right=.",
-            )
-        self._graph.save(name, chain([first], batches), (left, right), first.attrs)
+        save_rules(self._graph, name, rules, left, right)
 
     def rules(self, run: str) -> pd.DataFrame:
-        """The rules of a saved run by rank, with how they were made in `attrs`."""
+        """The rules or the mapping of a saved run by rank, with how they were made in `attrs`."""
         return self._graph.rules(run)
 
     def subgraph(self, run: str) -> "py2neo.Subgraph":

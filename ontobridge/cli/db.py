@@ -113,7 +113,7 @@ def list_names(store: "Store") -> None:
 @rules_output_options
 @store_options
 def export(store: "Store", run: str, output: Path | None, **options: object) -> None:
-    """Print or write the rules of a saved RUN.
+    """Print or write the rules or the mapping of a saved RUN.
 
     \b
     Example:
@@ -146,10 +146,14 @@ def drop(store: "Store", name: str) -> None:
 
 def _in_short(names: "pd.DataFrame") -> "pd.DataFrame":
     """One cell for all counts and one for the origin, so that the table fits a terminal."""
+    from ontobridge.cypher.rules import MAPPING
+
     counts = names.select_dtypes("number").to_dict("records")
     size = [
         ", ".join(f"{n:,} {what}" for what, n in row.items() if n is not None) for row in counts
     ]
+    mappings = names["measure"].isin([MAPPING])
+    size = [s.replace("rules", "links") if m else s for s, m in zip(size, mappings, strict=True)]
     mined = names["left"] + " → " + names["right"] + (", " + names["measure"]).fillna("")
     origin = mined.fillna(names["source"]).fillna("")
     return names[["name", "kind"]].assign(

@@ -1,13 +1,13 @@
 """What is stored under which name.
 
 Each node of ours has a unique `key`: `store`, `name:NAME` for a taxonomy or a run,
-`GENERATION:ID` for a concept and `object:ID`. Each relationship of ours has its generation in
-the property `ontobridge`.
+`GENERATION:ID` for a concept, `object:ID` and `attachment:GENERATION:WHAT:PART`. Each relationship
+of ours has its generation in the property `ontobridge`.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Literal, TypedDict
 
 from ontobridge.cypher.connection import Database
 from ontobridge.toolkit.errors import OntobridgeError, suggest
@@ -16,12 +16,52 @@ FORMAT = 1
 LONGEST_NAME = 200
 
 Kind = Literal["Taxonomy", "Run"]
-Entry = dict[str, Any]  # the properties of a Taxonomy or Run node, and its `kind`
+
+
+class Entry(TypedDict, total=False):
+    """The properties of a Taxonomy or Run node, and its `kind`."""
+
+    kind: Kind
+    key: str
+    name: str
+    generation: int
+    created: str
+    revision: str  # changes when a retired concept returns
+    # Of a taxonomy
+    source: str
+    version: str
+    sha256: str
+    concepts: int
+    edges: int
+    annotations: int
+    weighted: bool
+    obsolete: list[str]
+    evidence: list[str]
+    qualifiers: list[str]
+    report: str  # JSON, as is the next
+    annotation_report: str
+    # The generation that the next three describe. Release 1.0.0 neither writes nor renews them.
+    described: int
+    title: str
+    prefixes: str  # JSON
+    branch_of: str
+    # Of a run
+    left: str
+    right: str
+    measure: str | None
+    options: str  # JSON, as is the next
+    provenance: str
+    rules: int
+    columns: list[str]
+    types: list[str]
+
 
 FORMAT_IN_USE = "MATCH (store:Ontobridge {key: 'store'}) RETURN store.format"
 ENTRIES = """
 MATCH (entry:Ontobridge) WHERE entry.key STARTS WITH 'name:'
-RETURN entry {.*, obsolete: null, kind: CASE WHEN entry:Run THEN 'Run' ELSE 'Taxonomy' END}
+RETURN entry {
+  .*, obsolete: null, counted: null, kind: CASE WHEN entry:Run THEN 'Run' ELSE 'Taxonomy' END
+}
 """
 
 
@@ -30,9 +70,14 @@ def prefix(taxonomy: Entry) -> str:
     return f"{taxonomy['generation']}:"
 
 
+def is_described(taxonomy: Entry) -> bool:
+    """Whether its load kept text and sources, as those of release 1.0.0 did not."""
+    return taxonomy.get("described") == taxonomy["generation"]
+
+
 def check_format(database: Database) -> bool:
     """Refuse a format that we do not know. Returns whether the database was ever written to."""
-    rows = database.run(FORMAT_IN_USE)
+    rows = database.read(FORMAT_IN_USE)
     if rows and rows[0][0] != FORMAT:
         raise OntobridgeError(
             f"a newer ontobridge wrote this database, in format {rows[0][0]}, and this one knows "
@@ -48,7 +93,10 @@ class Catalog:
 
     def __init__(self, database: Database) -> None:
         check_format(database)
-        self.entries: dict[str, Entry] = {entry["name"]: entry for [entry] in database.run(ENTRIES)}
+        self.entries: dict[str, Entry] = {}
+        for [entry] in database.read(ENTRIES):
+            del entry["obsolete"], entry["counted"]  # long lists, which were left behind
+            self.entries[entry["name"]] = entry
 
     def find(self, name: str, kind: Kind | None = None) -> Entry:
         known = sorted(n for n, entry in self.entries.items() if kind in (None, entry["kind"]))
@@ -89,7 +137,7 @@ def unchanged(database: Database, *entries: Entry) -> Iterator[None]:
     yield
     now = Catalog(database).entries
     for entry in entries:
-        current = now.get(entry["name"], {})
+        current = now.get(entry["name"], Entry())
         if any(current.get(mark) != entry.get(mark) for mark in ("generation", "revision")):
             raise OntobridgeError(
                 f"{entry['name']!r} was replaced or dropped while it was being read",

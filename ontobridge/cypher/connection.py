@@ -3,11 +3,11 @@
 import logging
 import re
 from asyncio import CancelledError
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
 import neo4j
 from neo4j import exceptions
@@ -17,6 +17,9 @@ from ontobridge.toolkit.options import option
 
 OLDEST_SERVER = (5, 26)
 CONNECT_SECONDS = 10
+RETRY_SECONDS = 15  # for which a read is tried again, as while a cluster elects a leader
+
+Result = TypeVar("Result")
 
 # Without a handler, Python would print the driver's own account of a lost connection beside ours.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -42,7 +45,12 @@ class Database:
     def open(uri: str, auth: tuple[str, str] | None, name: str | None) -> "Database":
         place = re.sub(r"(?<=//).*@", "", uri)  # A password in the URI must not reach a message.
         try:
-            driver = neo4j.GraphDatabase.driver(uri, auth=auth, connection_timeout=CONNECT_SECONDS)
+            driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=auth,
+                connection_timeout=CONNECT_SECONDS,
+                max_transaction_retry_time=RETRY_SECONDS,
+            )
         except (exceptions.ConfigurationError, ValueError) as error:
             raise OntobridgeError(
                 "this is not the URI of a Neo4j's Bolt port",
@@ -69,7 +77,35 @@ class Database:
                 source=self.place,
             )
 
-    def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+    def read(self, query: str, /, **parameters: object) -> list[neo4j.Record]:
+        return self.read_into(list, query, **parameters)
+
+    def read_into(
+        self,
+        gather: Callable[[Iterable[neo4j.Record]], Result],
+        query: str,
+        /,
+        **parameters: object,
+    ) -> Result:
+        """After a passing fault the driver starts over, so `gather` must begin afresh too."""
+        with self._session() as session:
+            return session.execute_read(lambda reading: gather(reading.run(query, parameters)))
+
+    def ask(self, file: str, /, **given: object) -> list[neo4j.Record]:
+        return self.read(query_file(file), given=given)
+
+    def run(self, query: str, /, **parameters: object) -> list[neo4j.Record]:
+        """Once only, and on the server that takes writes."""
+        with self._session() as session:
+            return list(session.run(query, parameters))
+
+    def value(self, query: str, /, **parameters: object) -> Any:
+        """`run` a query that returns one row of one column."""
+        [[value]] = self.run(query, **parameters)
+        return value
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
         with (
             self._explaining("the connection to Neo4j was lost"),
             self.driver.session(
@@ -79,22 +115,11 @@ class Database:
             ) as session,
         ):
             try:
-                yield from session.run(query, parameters)
-            except (KeyboardInterrupt, GeneratorExit):
+                yield session
+            except KeyboardInterrupt:
                 # A session that closes waits for its query to end, unless it was cancelled.
                 session.__exit__(CancelledError, None, None)
                 raise
-
-    def run(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
-        return list(self.stream(query, **parameters))
-
-    def value(self, query: str, /, **parameters: Any) -> Any:
-        """The result of a query that returns one row of one column."""
-        [[value]] = self.run(query, **parameters)
-        return value
-
-    def ask(self, file: str, /, **given: Any) -> Iterator[neo4j.Record]:
-        return self.stream(query_file(file), given=given)
 
     @contextmanager
     def _explaining(self, silence: str) -> Iterator[None]:
@@ -104,6 +129,13 @@ class Database:
             cause, fix = self._diagnose(error)
             raise OntobridgeError(cause, fix=fix, source=self.place) from error
         except (exceptions.ServiceUnavailable, exceptions.SessionExpired, OSError) as error:
+            if failure := _tls_failure(error):
+                fix = (
+                    "The scheme must suit the server: bolt:// or neo4j:// without encryption, +s "
+                    "for a certificate that this machine trusts, +ssc for a self-signed one."
+                )
+                cause = f"the TLS handshake failed ({failure})"
+                raise OntobridgeError(cause, fix=fix, source=self.place) from error
             fix = (
                 "Check the address and that the server runs (the private one starts with "
                 "`ontobridge db start`), then try again. What was stored before is whole."
@@ -133,3 +165,14 @@ class Database:
                 "`ontobridge db start --heap 8g`."
             )
         return f"Neo4j reports: {error.message}", ""
+
+
+def _tls_failure(error: BaseException | None) -> str | None:
+    """The driver reports a failed handshake as an unavailable server, with the reason beneath."""
+    if error is None:
+        return None
+    if type(error).__name__ == "BoltSecurityError":  # The class is not public.
+        untrusted = getattr(error.__cause__, "verify_message", None)
+        return untrusted or "the server may not use encryption"
+    beneath = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]
+    return next(filter(None, map(_tls_failure, beneath)), None)

@@ -1,9 +1,9 @@
 """Counts made by the database, through the files in `queries/`."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from neo4j import Record
 
 from ontobridge.cypher.catalog import Catalog, Entry, unchanged
 from ontobridge.cypher.connection import Database
@@ -53,20 +53,20 @@ def tally(database: Database, left: str, right: str, scope: Scope) -> Tally:
     return Tally(n, n_a, n_b, rows())
 
 
-def _given(entry: Entry, side: ScopeSide) -> dict[str, Any]:
+def _given(entry: Entry, side: ScopeSide) -> dict[str, object]:
     """One side as the queries take it: with its roots, and the tags that pass or null."""
     roots = [side.taxonomy.ids[root] for root in side.taxonomy.roots()]
-    given = {"taxonomy": entry["name"], "roots": roots}
-    for name in ("evidence", "qualifiers"):
+    given: dict[str, object] = {"taxonomy": entry["name"], "roots": roots}
+    for name, stored in (("evidence", entry["evidence"]), ("qualifiers", entry["qualifiers"])):
         if terms := getattr(side, name):
             # A row for each stored tag, so that the filter and its messages are those of files.
-            tags = Coded.of(entry[name])
+            tags = Coded.of(stored)
             rows = Annotations(tags, tags, tags, tags, report=parse_report(entry["report"]))
             given[name] = rows.filter(**{name: terms}).objects.decode().to_pylist()
     return given
 
 
-def _by_number(records: Iterator[Any], side: ScopeSide) -> Ints:
+def _by_number(records: Sequence[Record], side: ScopeSide) -> Ints:
     [[concepts, counts]] = records
     numbers, within = _within(concepts, counts, side)
     totals = np.zeros(len(side.taxonomy), np.int64)

@@ -1,8 +1,7 @@
 """Everything that the package does with a database."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -10,7 +9,7 @@ from ontobridge.cypher import counting, reading
 from ontobridge.cypher.catalog import Catalog, Entry, check_format, unchanged
 from ontobridge.cypher.connection import Database
 from ontobridge.cypher.hierarchy import HierarchyQueries
-from ontobridge.cypher.rules import stage_run
+from ontobridge.cypher.rules import MAPPING, stage_rules, stage_run
 from ontobridge.cypher.scope import Scope
 from ontobridge.cypher.staging import relabel_objects, stage_taxonomy
 from ontobridge.cypher.writer import Writer, writing
@@ -30,22 +29,22 @@ class Graph:
     def catalog(self) -> Catalog:
         return Catalog(self.database)
 
-    def taxonomy(self, name: str) -> Taxonomy:
+    def taxonomy(self, name: str, *, text: bool = False) -> Taxonomy:
         entry = self.catalog().find(name, "Taxonomy")
         with unchanged(self.database, entry):
-            return reading.read_taxonomy(self.database, entry)
+            return reading.read_taxonomy(self.database, entry, text=text)
 
-    def annotations(self, name: str, *, tags: bool = True) -> Annotations:
+    def annotations(self, name: str, *, tags: bool = True, sources: bool = False) -> Annotations:
         entry = self.catalog().find(name, "Taxonomy")
         with unchanged(self.database, entry):
-            return reading.read_annotations(self.database, entry, tags=tags)
+            return reading.read_annotations(self.database, entry, tags=tags, sources=sources)
 
     def rules(self, name: str) -> pd.DataFrame:
         catalog = self.catalog()
         run = catalog.find(name, "Run")
         left, right = catalog.entries[run["left"]], catalog.entries[run["right"]]
         with unchanged(self.database, run, left, right):
-            batches = list(reading.read_rules(self.database, run, left))
+            batches = reading.read_rules(self.database, run, left)
         order = ["rank", *ENDS]
         rules = pd.concat(batches).sort_values(order, ignore_index=True)
         rules.attrs = reading.run_provenance(run)
@@ -66,8 +65,8 @@ class Graph:
             runs = catalog.runs_on(name)
             copies = [self._copy_run(writer, catalog, run, new, taxonomy) for run in runs]
             writer.switch([old, *runs] if old else [], [new, *copies])
-            counts = (f"{new[what]:,} {what}" for what in ("concepts", "edges", "annotations"))
-            log.info("%s %s: %s", "Replaced" if old else "Stored", name, ", ".join(counts))
+            counts = "{concepts:,} concepts, {edges:,} edges, {annotations:,} annotations"
+            log.info("%s %s: %s", "Replaced" if old else "Stored", name, counts.format_map(new))
             if annotations is not None:
                 if merged := len(annotations) - new["annotations"]:
                     log.info(
@@ -80,14 +79,15 @@ class Graph:
         name: str,
         batches: Iterable[pd.DataFrame],
         sides: tuple[str, str],
-        provenance: Mapping[str, Any],
+        provenance: Mapping[str, object],
+        counted: Sequence[str] | None = None,
     ) -> None:
         with writing(self.database) as (writer, catalog):
             old = catalog.replaced_by(name, "Run")
             left, right = (catalog.find(side, "Taxonomy") for side in sides)
-            new = stage_run(writer, name, batches, (left, right), provenance)
+            new = stage_run(writer, name, batches, (left, right), provenance, counted)
             writer.switch([old] if old else [], [new])
-            log.info("%s %s: %s rules", "Replaced" if old else "Saved", name, f"{new['rules']:,}")
+            log.info("%s %s: %s", "Replaced" if old else "Saved", name, _size(new))
 
     def drop(self, name: str) -> None:
         self.catalog().find(name)  # A wrong name needs no turn to write.
@@ -96,12 +96,12 @@ class Graph:
             writer.switch([catalog.find(name), *runs], [])
             log.info("Dropped %s", name)
             for run in runs:
-                log.warning("The run %s went with it: %s rules", run["name"], f"{run['rules']:,}")
+                log.warning("The run %s went with it: %s", run["name"], _size(run))
 
     def _kept_annotations(self, old: Entry | None, taxonomy: Taxonomy) -> Annotations:
         if not (old and old["annotations"]):
             return Annotations.from_pairs([])
-        stored = reading.read_annotations(self.database, old)
+        stored = reading.read_annotations(self.database, old, sources=True)
         changes = LoadReport(f"annotations of {old['name']}", read={"rows": len(stored)})
         kept = replace(stored, report=changes)
         gone = taxonomy.numbers(kept.concepts.values.to_pylist())[kept.concepts.codes] < 0
@@ -128,9 +128,14 @@ class Graph:
 
         entries = catalog.entries | {new["name"]: new}
         sides = entries[run["left"]], entries[run["right"]]
-        copy = stage_run(writer, run["name"], survivors(), sides, reading.run_provenance(run))
+        copy = run | {"generation": writer.new_generation()}
+        copy["rules"] = stage_rules(writer, copy, survivors(), sides)["rules"]
         _report(report)
-        return run | {"generation": copy["generation"], "rules": copy["rules"]}
+        return copy
+
+
+def _size(run: Entry) -> str:
+    return f"{run['rules']:,} {'links' if run.get('measure') == MAPPING else 'rules'}"
 
 
 def _report(kept: LoadReport) -> None:

@@ -87,9 +87,9 @@ class HierarchyQueries:
         return [answers[pair] for pair in wanted]
 
     def _ask(
-        self, file: str, what: str, items: Sequence[Any], at_once: int, given: dict[str, str]
-    ) -> list[Any]:
-        rows: list[Any] = []
+        self, file: str, what: str, items: Sequence[object], at_once: int, given: dict[str, str]
+    ) -> list[tuple]:
+        rows: list[tuple] = []
         with (
             unchanged(self._database, self._entry),
             step(f"Asking Neo4j for {file.replace('_', ' ')}", len(items)) as advance,

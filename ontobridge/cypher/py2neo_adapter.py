@@ -1,22 +1,25 @@
 """The optional bridge to py2neo, which is no longer maintained."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from ontobridge.cypher.connection import Database
-from ontobridge.cypher.reading import CONCEPT_COLUMNS
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.rules import CONCEPT_COLUMNS
+
+if TYPE_CHECKING:
+    import py2neo
 
 
-def open_beside(graph: Any, database: str | None) -> Database:
+def open_beside(graph: "py2neo.Graph", database: str | None) -> Database:
     """Open the official driver to the server of a py2neo `Graph`."""
     profile = graph.service.profile
     uri = f"{profile.scheme}://{profile.address}"
     return Database.open(uri, (profile.user, profile.password), database or graph.name)
 
 
-def to_subgraph(run: str, rules: pd.DataFrame) -> Any:
+def to_subgraph(run: str, rules: pd.DataFrame) -> "py2neo.Subgraph":
     try:
         from py2neo import Node, Relationship, Subgraph
     except ImportError as error:

@@ -2,23 +2,23 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
+from neo4j import Record
 
-from ontobridge.cypher.catalog import Entry, prefix
+from ontobridge.cypher import attachments
+from ontobridge.cypher.catalog import Entry, is_described, prefix
 from ontobridge.cypher.connection import Database
 from ontobridge.toolkit.annotations import Annotations, Coded
-from ontobridge.toolkit.progress import step
+from ontobridge.toolkit.progress import Advance, step
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.rules import CONCEPT_COLUMNS
-from ontobridge.toolkit.sparse import Csr
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 RULES_AT_ONCE = 50_000
@@ -27,8 +27,10 @@ RULES_AT_ONCE = 50_000
 CONCEPTS = """
 MATCH (concept:Ontobridge) WHERE concept.key STARTS WITH $prefix
 RETURN collect(concept.id), collect(CASE WHEN concept.unlabelled THEN '' ELSE concept.label END),
-  collect(CASE WHEN coalesce(concept.replaces, concept.synonyms, concept.definition) IS NOT NULL
-    THEN [concept.id, concept.replaces, concept.synonyms, concept.definition] END)
+  collect(CASE
+    WHEN $text THEN [concept.id, concept.replaces, concept.synonyms, concept.definition]
+    WHEN concept.replaces IS NOT NULL THEN [concept.id, concept.replaces, null, null]
+  END)
 """
 EDGES = """
 MATCH (child:Ontobridge) WHERE child.key STARTS WITH $prefix
@@ -57,21 +59,21 @@ CALL (a) {
 WITH a, rules WHERE size(rules) > 0
 RETURN a.id, CASE WHEN a.unlabelled THEN '' ELSE a.label END, rules
 """
-# The columns of a rule table that the two concepts hold.
 
 
-def read_taxonomy(database: Database, entry: Entry) -> Taxonomy:
+def read_taxonomy(database: Database, entry: Entry, *, text: bool = False) -> Taxonomy:
+    """Without `text`, synonyms, definitions and wholes stay behind, which is quicker."""
     place = {"prefix": prefix(entry), "generation": entry["generation"]}
     with step(f"Reading {entry['name']}"):
-        [[ids, labels, extras]] = database.run(CONCEPTS, **place)
-        [[children, parents, weights]] = database.run(EDGES, weighted=entry["weighted"], **place)
-        obsolete = database.value(OBSOLETE, key=entry["key"])
+        [[ids, labels, extras]] = database.read(CONCEPTS, text=text, **place)
+        [[children, parents, weights]] = database.read(EDGES, weighted=entry["weighted"], **place)
+        [[obsolete]] = database.read(OBSOLETE, key=entry["key"])
     taxonomy = Taxonomy.from_edges(
         zip(children, parents, strict=True),
         dict(zip(ids, labels, strict=True)),
         weights if entry["weighted"] else None,
     )
-    return replace(
+    taxonomy = replace(
         taxonomy,
         replaced={old: id_ for id_, replaces, _, _ in extras for old in replaces or ()},
         obsolete=frozenset(obsolete or ()),
@@ -79,44 +81,47 @@ def read_taxonomy(database: Database, entry: Entry) -> Taxonomy:
         definitions={id_: definition for id_, _, _, definition in extras if definition},
         report=parse_report(entry["report"]),
     )
+    if not is_described(entry):
+        return taxonomy
+    prefixes, title, whole = json.loads(entry["prefixes"]), entry["title"], entry["branch_of"]
+    taxonomy = replace(taxonomy, prefixes=prefixes, title=title, branch_of=whole)
+    return attachments.with_text(database, entry, taxonomy) if text else taxonomy
 
 
-def read_annotations(database: Database, entry: Entry, *, tags: bool = True) -> Annotations:
+def read_annotations(
+    database: Database, entry: Entry, *, tags: bool = True, sources: bool = False
+) -> Annotations:
     """Without `tags`, evidence and qualifiers stay behind, which is quicker."""
-    wanted = {name: tags and any(entry[name]) for name in ("evidence", "qualifiers")}
-    records = database.stream(
-        ANNOTATIONS, prefix=prefix(entry), generation=entry["generation"], **wanted
-    )
-    rows = []
+    present = {"evidence": entry["evidence"], "qualifiers": entry["qualifiers"]}
+    wanted = {name: tags and any(values) for name, values in present.items()}
+    place = {"prefix": prefix(entry), "generation": entry["generation"]}
     with step(f"Reading the annotations of {entry['name']}", entry["annotations"]) as advance:
-        for record in records:
-            rows.append(row := tuple(record))
-            advance(len(row[2]))
-    rows.sort()
+        rows = database.read_into(partial(_objects, advance), ANNOTATIONS, **place, **wanted)
     ids, labels, concepts, evidence, qualifiers = ([row[i] for row in rows] for i in range(5))
     owners = np.repeat(np.arange(len(ids), dtype=np.int32), [len(group) for group in concepts])
     labels = ["" if label == id_ else label for id_, label in zip(ids, labels, strict=True)]
     annotations = Annotations(
         Coded(owners, pa.array(ids, pa.string())),
         _flatten(concepts),
+        evidence=_flatten(evidence) if wanted["evidence"] else None,
         qualifiers=_flatten(qualifiers) if wanted["qualifiers"] else None,
         object_labels=pa.array(labels, pa.string()) if any(labels) else None,
         report=parse_report(entry["annotation_report"]),
     )
-    return _row_per_code(annotations, _flatten(evidence)) if wanted["evidence"] else annotations
+    annotations = attachments.row_per_code(annotations)
+    return attachments.with_sources(database, entry, annotations) if sources else annotations
+
+
+def _objects(advance: Advance, records: Iterable[Record]) -> list[tuple]:
+    rows = []
+    for record in records:
+        rows.append(row := tuple(record))
+        advance(len(row[2]))
+    return sorted(rows)
 
 
 def _flatten(groups: list[list[str]]) -> Coded:
     return Coded.of(list(chain.from_iterable(groups)))
-
-
-def _row_per_code(annotations: Annotations, joined: Coded) -> Annotations:
-    """Undo the merging of rows that differ in their evidence alone."""
-    parts = pc.split_pattern(joined.values, "|")
-    single = Coded.of(parts.flatten())
-    codes = Csr.from_lengths(parts.value_lengths().to_numpy(), single.codes).take(joined.codes)
-    evidence = Coded(codes.indices, single.values)
-    return replace(annotations.take(codes.row_numbers()), evidence=evidence)
 
 
 def parse_report(text: str) -> LoadReport:
@@ -124,22 +129,26 @@ def parse_report(text: str) -> LoadReport:
     return LoadReport(**fields | {name: Counter(fields[name]) for name in ("left_out", "noticed")})
 
 
-def read_rules(database: Database, run: Entry, left: Entry) -> Iterator[pd.DataFrame]:
+def read_rules(database: Database, run: Entry, left: Entry) -> list[pd.DataFrame]:
     """At least one batch of rules, with the columns that were saved, in no order."""
     own = [name for name in run["columns"] if name not in CONCEPT_COLUMNS]
-    records = database.stream(RULES, prefix=prefix(left), generation=run["generation"], columns=own)
-    rows: list[list[Any]] = []
-    with step(f"Reading {run['name']}", run["rules"]) as advance:
+
+    def batches(records: Iterable[Record]) -> Iterator[pd.DataFrame]:
+        rows: list[list[object]] = []
         for antecedent, label, rules in records:
             rows.extend([antecedent, label, *rule] for rule in rules)
             advance(len(rules))
             if len(rows) >= RULES_AT_ONCE:
                 yield _typed(rows, [*CONCEPT_COLUMNS, *own], run)
                 rows = []
-    yield _typed(rows, [*CONCEPT_COLUMNS, *own], run)
+        yield _typed(rows, [*CONCEPT_COLUMNS, *own], run)
+
+    given = {"prefix": prefix(left), "generation": run["generation"], "columns": own}
+    with step(f"Reading {run['name']}", run["rules"]) as advance:
+        return database.read_into(lambda records: list(batches(records)), RULES, **given)
 
 
-def _typed(rows: list[list[Any]], names: list[str], run: Entry) -> pd.DataFrame:
+def _typed(rows: list[list[object]], names: list[str], run: Entry) -> pd.DataFrame:
     frame = pd.DataFrame(rows, columns=names, dtype=object)[run["columns"]]
     for name, type_ in zip(run["columns"], run["types"], strict=True):
         column = frame[name]
@@ -153,5 +162,5 @@ def _typed(rows: list[list[Any]], names: list[str], run: Entry) -> pd.DataFrame:
     return frame
 
 
-def run_provenance(run: Entry) -> dict[str, Any]:
+def run_provenance(run: Entry) -> dict[str, object]:
     return json.loads(run["provenance"]) | {"options": json.loads(run["options"])}

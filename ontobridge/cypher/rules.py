@@ -2,15 +2,16 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ontobridge.cypher.catalog import Entry, prefix
 from ontobridge.cypher.reading import read_taxonomy
+from ontobridge.cypher.run_scope import scope_properties
 from ontobridge.cypher.staging import NODES, new_entry, prepared
 from ontobridge.cypher.writer import Writer
 from ontobridge.toolkit.errors import OntobridgeError
@@ -33,6 +34,7 @@ CALL (nodes) {{
 }}
 RETURN sum(created)
 """
+MAPPING = "mapping"  # the `measure` of links with predicates, which no measure scored
 RESERVED = ("run", "ontobridge")
 # From the types that pandas infers to those of the stored format. Any other is stored as text.
 TYPES = {
@@ -49,33 +51,44 @@ def stage_run(
     batches: Iterable[pd.DataFrame],
     sides: tuple[Entry, Entry],
     provenance: Mapping[str, Any],
+    counted: Sequence[str] | None = None,
 ) -> Entry:
-    """Returns the entry to switch on."""
+    """`counted` lists the objects, if only some counted. Returns the entry to switch on."""
     left, right = sides
     options = {**provenance.get("options", {}), "left": left["name"], "right": right["name"]}
-    run: Entry = new_entry(writer, "Run", name) | {
+    run = new_entry(writer, "Run", name) | {
         "left": left["name"],
         "right": right["name"],
-        "measure": options.get("measure"),
         "options": json.dumps(options, default=str),
         "provenance": json.dumps({**provenance, "options": None}, default=str),
-        "rules": 0,
+        "measure": options.get("measure"),
     }
-    shared = {"run": name, "measure": run["measure"], "generation": run["generation"]}
+    run |= stage_rules(writer, run, batches, sides)
+    return run | cast(Entry, scope_properties(writer.database, sides, options, counted))
+
+
+def stage_rules(
+    writer: Writer, run: Entry, batches: Iterable[pd.DataFrame], sides: tuple[Entry, Entry]
+) -> Entry:
+    """Write under the run's generation. Returns what its entry is to say of the rules."""
+    place = {"run": run["name"], "generation": run["generation"]}
+    measure, total = run.get("measure"), 0
     seen: dict[str, set[tuple[str, bool]]] = defaultdict(set)
-    with step(f"Saving {name}") as advance:
+    with step(f"Saving {run['name']}") as advance:
         for given in batches:
-            batch = _checked(given, first_rank=run["rules"] + 1)
+            batch = _checked(given, first_rank=total + 1)
+            measure = measure or (MAPPING if "predicate" in batch else None)
             types = {column: _type(batch[column]) for column in batch}
             for column, type_ in types.items():
                 seen[column].add((type_, batch[column].notna().any()))
             for columns in prepared(partial(_columns, types, sides), batch):
-                written = writer.stage(RULES, **columns, **shared)
+                written = writer.stage(RULES, measure=measure, **columns, **place)
                 if written != len(columns["antecedents"]):
                     raise _unknown_concepts(writer, batch, sides)
-                run["rules"] += written
+                total += written
                 advance(written)
-    return run | {"columns": list(seen), "types": [_common(types) for types in seen.values()]}
+    common = [_common(types) for types in seen.values()]
+    return {"measure": measure, "rules": total, "columns": list(seen), "types": common}
 
 
 def _checked(batch: pd.DataFrame, first_rank: int) -> pd.DataFrame:
@@ -109,19 +122,31 @@ def _common(seen: set[tuple[str, bool]]) -> str:
 
 def _columns(
     types: Mapping[str, str], sides: tuple[Entry, Entry], rows: pd.DataFrame
-) -> dict[str, Any]:
+) -> dict[str, Collection]:
     places: dict[str, int] = {}
-    columns: dict[str, Any] = {}
+    columns: dict[str, Collection] = {}
     for name, side in zip(ENDS, map(prefix, sides), strict=True):
         keys = (side + (id_ or "") for id_ in _values(rows[name], "text"))
         columns[f"{name}s"] = [places.setdefault(key, len(places)) for key in keys]
     own = {name: _values(rows[name], types[name]) for name in rows if name not in CONCEPT_COLUMNS}
+    if "predicate" in own:
+        own.setdefault("caption", list(map(_caption, own["predicate"], _confidences(rows))))
     usual = {name: own.pop(name) for name in USUAL if name in own}
     others = [dict(zip(own, values, strict=True)) for values in zip(*own.values(), strict=True)]
     return columns | {"keys": list(places), "usual": usual, "others": others}
 
 
-def _values(column: pd.Series, type_: str) -> list[Any]:
+def _confidences(rows: pd.DataFrame) -> pd.Series:
+    return pd.to_numeric(rows.reindex(columns=["confidence"])["confidence"], errors="coerce")
+
+
+def _caption(predicate: object, confidence: float) -> str:
+    """What Browser writes on a mapping's arrow, as it can neither shorten nor round."""
+    name = str(predicate or "").removeprefix("skos:")
+    return name if pd.isna(confidence) else f"{name} {confidence:.2f}"
+
+
+def _values(column: pd.Series, type_: str) -> list:
     """Plain values, with None for NaN: in Cypher a NaN would sort above infinity."""
     plain = column.astype(str) if type_ == "text" else column
     return plain.astype(object).where(column.notna(), None).tolist()

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ontobridge.cypher import attachments
 from ontobridge.cypher.catalog import Entry, Kind, prefix
 from ontobridge.cypher.writer import Writer
 from ontobridge.toolkit.annotations import Annotations, Coded
@@ -20,6 +22,9 @@ from ontobridge.toolkit.progress import step
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 ROWS_AT_ONCE = 20_000
+
+Rows = TypeVar("Rows", list[tuple], pa.Table, pd.DataFrame)
+Ready = TypeVar("Ready")
 
 # Browser captions a node by `label`, so the id stands in for a missing one.
 CONCEPTS = """
@@ -83,7 +88,12 @@ def stage_taxonomy(
 ) -> Entry:
     """The annotations are resolved against the taxonomy. Returns the entry to switch on."""
     links = _merge_evidence(annotations)
-    entry = new_entry(writer, "Taxonomy", name) | {
+    entry = new_entry(writer, "Taxonomy", name)
+    entry |= {
+        "described": entry["generation"],
+        "title": taxonomy.title,
+        "prefixes": json.dumps(dict(taxonomy.prefixes)),
+        "branch_of": taxonomy.branch_of,
         "source": taxonomy.report.source,
         "version": taxonomy.report.version,
         "sha256": taxonomy.report.sha256,
@@ -111,6 +121,8 @@ def stage_taxonomy(
         for columns in prepared(partial(_annotation_columns, annotations, entry), links):
             _expect(sent := len(columns["objects"]), writer.stage(ANNOTATIONS, **columns, **place))
             advance(sent)
+        for key, part in attachments.parts(entry, taxonomy, annotations).items():
+            writer.stage(attachments.WRITE, key=key, name=name, bytes=part)
     return entry
 
 
@@ -120,12 +132,12 @@ def relabel_objects(writer: Writer, annotations: Annotations) -> None:
         writer.stage(RELABEL, rows=rows)
 
 
-def prepared(prepare: Callable[[Any], Any], table: Any) -> Iterator[Any]:
+def prepared(prepare: Callable[[Rows], Ready], table: Rows) -> Iterator[Ready]:
     """Each part of a table, made ready while the server works on the one before."""
     return threaded_map(prepare, _parts(table), 1)
 
 
-def _parts(table: Any) -> Iterator[Any]:
+def _parts(table: Rows) -> Iterator[Rows]:
     return (table[start : start + ROWS_AT_ONCE] for start in range(0, len(table), ROWS_AT_ONCE))
 
 

@@ -43,6 +43,12 @@ DELETE_RULES = f"""
 MATCH ()-[rule:GAR]->() WHERE rule.ontobridge IN $garbage
 CALL (rule) {{ DELETE rule }} {IN_BATCHES}
 """
+# DELETE_RETIRED then deletes those that nobody has attached anything to.
+RETIRE_ATTACHMENTS = """
+UNWIND $garbage AS generation
+MATCH (part:Ontobridge) WHERE part.key STARTS WITH 'attachment:' + generation + ':'
+REMOVE part:Attachment, part.key, part.bytes SET part:Retired
+"""
 HAS_CONCEPTS = """
 RETURN EXISTS {
   UNWIND $garbage AS generation
@@ -115,6 +121,7 @@ def sweep(database: Database, garbage: Sequence[int]) -> None:
         with step("Clearing old data"):
             database.run(DELETE_RULES, **given)
             if database.value(HAS_CONCEPTS, **given):  # They go last, so this holds until the end.
+                database.run(RETIRE_ATTACHMENTS, **given)
                 for query in (DELETE_LINKS, DELETE_OBJECTS, DELETE_CONCEPTS):
                     while database.value(query, most=MOST_DELETED, **given) == MOST_DELETED:
                         pass

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from ontobridge.cypher.catalog import FORMAT, Catalog, Entry, check_format, prefix
 from ontobridge.cypher.connection import Database
@@ -88,7 +87,7 @@ class Writer:
             raise self._overtaken()
         return generation
 
-    def stage(self, query: str, /, **parameters: Any) -> int:
+    def stage(self, query: str, /, **parameters: object) -> int:
         """Run a query that returns a count, on condition that it is still our turn."""
         count = self.database.value(STILL_WRITER + query, writer=self.token, **parameters)
         if not count and not self.renew():
@@ -103,7 +102,7 @@ class Writer:
             on=[entry["generation"] for entry in new],
             off=[entry["generation"] for entry in old],
             dropped=list({entry["key"] for entry in old} - {entry["key"] for entry in new}),
-            entries=[{"kind": e["kind"], "properties": e | {"kind": None}} for e in new],
+            entries=[{"kind": e["kind"], "properties": {**e, "kind": None}} for e in new],
             hidden=_concept_sets(old),
             shown=_concept_sets(new),
             most=MOST_CONCEPTS_SWITCHED,

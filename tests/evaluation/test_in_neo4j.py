@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import ontobridge
+from ontobridge.api.store import graph_of
 from ontobridge.toolkit.evaluation.lineage import Lineage, distance
 from tests.evaluation import naive
 
@@ -51,7 +52,7 @@ def store(neo4j_server):
 
 @pytest.mark.parametrize("name", [ONE, TWO, DIAMONDS])
 def test_pairs_of_concepts(store, name):
-    taxonomy, queries = TAXONOMIES[name], store._graph.hierarchy(name)
+    taxonomy, queries = TAXONOMIES[name], graph_of(store).hierarchy(name)
     everything = np.arange(len(taxonomy))
     lineage = Lineage(taxonomy, everything)
     numbers = list(product(everything[:: 1 + len(taxonomy) // 30], repeat=2))

@@ -5,6 +5,7 @@ import secrets
 import pytest
 
 import ontobridge
+from ontobridge.api.store import graph_of
 from ontobridge.cypher import writer
 
 
@@ -18,7 +19,7 @@ def store(neo4j_server):
 @pytest.fixture
 def cypher(store):
     """Run a query as a user would, and give its rows as lists."""
-    driver = store._graph.database.driver
+    driver = graph_of(store).database.driver
 
     def run(query, **parameters):
         with driver.session(notifications_min_severity="OFF") as session:

@@ -10,7 +10,8 @@ import pytest
 
 import ontobridge
 from ontobridge import OntobridgeError
-from tests.store.samples import load_zoo, rules
+from tests.store.relay import relay
+from tests.store.samples import load_zoo, rows, rules
 
 pytestmark = pytest.mark.neo4j
 
@@ -72,6 +73,24 @@ def test_wrong_settings_are_named(environment, neo4j_server):
         with pytest.raises(OntobridgeError, match=message) as caught:
             ontobridge.connect(**settings)
         assert "secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize("scheme", ["bolt+s", "bolt+ssc", "neo4j+s"])
+def test_a_failed_handshake_is_named(environment, neo4j_server, scheme):
+    with pytest.raises(OntobridgeError, match=r"TLS handshake failed.*bolt:// or neo4j://"):
+        ontobridge.connect(neo4j_server.uri.replace("bolt", scheme))
+
+
+def test_a_read_that_is_cut_off_starts_over(environment, neo4j_server, store, own):
+    left, _, _ = load_zoo(store, own)
+    # The answer with the annotations is the first to name an object.
+    with (
+        relay(neo4j_server.uri, cut_at=f"{own}nemo".encode()) as (uri, cuts),
+        ontobridge.connect(uri) as remote,
+    ):
+        found = remote.annotations(left)
+    assert cuts == [1]
+    assert len(found) == 2 and rows(found) == rows(store.annotations(left))
 
 
 @pytest.mark.parametrize("agent", ["Neo4j/4.4.30", "Neo4j/5.9.0"])

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import ontobridge
+from ontobridge.api.store import graph_of
 from ontobridge.cypher import counting
 from ontobridge.cypher.scope import Scope, ScopeSide
 from tests.store.samples import above, diamonds, load_zoo, random_dag, taxonomy_of
@@ -58,7 +59,7 @@ def check(store, left, right, scope):
         objects = a.keys() & b.keys() if scope.objects == "both" else a.keys() | b.keys()
     else:
         objects = set(scope.objects)
-    tally = store._graph.tally(left.name, right.name, scope)
+    tally = graph_of(store).tally(left.name, right.name, scope)
     ids_a, ids_b = scope.left.taxonomy.ids, scope.right.taxonomy.ids
     assert tally.n == len(objects)
     assert tally.n_a.tolist() == [sum(c in a.get(o, ()) for o in objects) for c in ids_a]
@@ -102,12 +103,12 @@ def test_stacked_diamonds_answer(store, own):
 def test_a_large_count_hints_at_the_engine(store, own, monkeypatch, caplog):
     left, right, _ = load_zoo(store, own)
     scope = Scope(ScopeSide(store.taxonomy(left)), ScopeSide(store.taxonomy(right)))
-    list(store._graph.tally(left, right, scope).rows)
-    assert "--counts engine" not in caplog.text
+    list(graph_of(store).tally(left, right, scope).rows)
+    assert "counts='engine'" not in caplog.text
     monkeypatch.setattr(counting, "LARGE", 1)
-    list(store._graph.tally(left, right, scope).rows)
-    assert "--counts engine" in caplog.text
+    list(graph_of(store).tally(left, right, scope).rows)
+    assert "counts='engine'" in caplog.text
 
     filtered = Scope(ScopeSide(scope.left.taxonomy, evidence=["IDA"]), scope.right)
     with pytest.raises(ontobridge.OntobridgeError, match="no evidence codes to filter by"):
-        store._graph.tally(left, right, filtered)
+        graph_of(store).tally(left, right, filtered)

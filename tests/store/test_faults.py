@@ -8,6 +8,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import pytest
 
 import ontobridge
 from ontobridge import Annotations, OntobridgeError, Taxonomy
+from ontobridge.api.store import graph_of
 from ontobridge.cypher import reading, writer
 from ontobridge.cypher.connection import Database
 from tests.store.neighbours import move_in, theirs
@@ -44,7 +46,7 @@ def midway_through(job, own, server):
 @contextmanager
 def connected(server):
     with ontobridge.connect(server.uri, username=server.username, password=server.password) as made:
-        run = made._graph.database.run
+        run = graph_of(made).database.run
         yield made, lambda query, **parameters: [list(row) for row in run(query, **parameters)]
 
 
@@ -90,13 +92,14 @@ def test_ctrl_c_ends_the_turn_at_once(neo4j_server, cypher, own):
         assert cypher("MATCH (store:Ontobridge:Store) RETURN store.writer") == [[None]]
 
 
-def test_ctrl_c_does_not_wait_for_a_query(store):
+@pytest.mark.parametrize("way", ["run", "read"])
+def test_ctrl_c_does_not_wait_for_a_query(store, way):
     endless = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN sum(a % b)"
     main = threading.main_thread().ident
     threading.Timer(0.5, signal.pthread_kill, [main, signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        store._graph.database.run(endless)
-    assert store._graph.database.value("RETURN 1") == 1
+        getattr(graph_of(store).database, way)(endless)
+    assert graph_of(store).database.value("RETURN 1") == 1
 
 
 def test_a_frozen_writer_is_overtaken_and_changes_nothing(neo4j_server, store, own, monkeypatch):
@@ -115,16 +118,16 @@ class Death(BaseException):
 @contextmanager
 def dying_after(writes):
     """Let this many writes through, then no query. Yields a list that tells of the death."""
-    stream, sent, died = Database.stream, count(), []
+    run, sent, died = Database.run, count(), []
 
     def mortal(database, query, **parameters):
         if died or (re.search("CREATE|SET|REMOVE|DELETE", query) and next(sent) >= writes):
             died.append(query)
             raise Death
-        return stream(database, query, **parameters)
+        return run(database, query, **parameters)
 
     with pytest.MonkeyPatch.context() as patch, suppress(Death):
-        patch.setattr(Database, "stream", mortal)
+        patch.setattr(Database, "run", mortal)
         patch.setattr(writer, "HEARTBEAT_SECONDS", 3600)
         yield died
 
@@ -132,7 +135,8 @@ def dying_after(writes):
 @pytest.mark.parametrize("job", ["load", "save", "drop"])
 def test_death_at_any_point_leaves_the_old_or_the_new(store, cypher, own, job, impatient):
     left, right, run = load_zoo(store, own)
-    fewer, rex = Taxonomy.from_edges(ANIMALS[1:]), Annotations.from_pairs([(own + "rex", "dog")])
+    fewer = replace(Taxonomy.from_edges(ANIMALS[1:]), wholes={"dog": ["pack"]})
+    rex = Annotations.from_pairs([(own + "rex", "dog")])
     change = {
         "load": lambda: store.load(left, fewer, rex),
         "save": lambda: store.save(run, rules(("dog", "land")), left=left, right=right),
@@ -148,7 +152,7 @@ def test_death_at_any_point_leaves_the_old_or_the_new(store, cypher, own, job, i
         with dying_after(writes) as died:
             change()
         seen = contents(store, own)
-        with writer.writing(store._graph.database):
+        with writer.writing(graph_of(store).database):
             outcomes.append((seen, traces(cypher, own)))
         if not died:
             break
@@ -188,9 +192,9 @@ def test_a_reader_never_returns_what_was_deleted_under_it(store, own, monkeypatc
     left, _, _ = load_zoo(store, own)
     read = reading.read_taxonomy
 
-    def overtaken(*arguments):
+    def overtaken(*arguments, **options):
         store.load(left, Taxonomy.from_edges(ANIMALS))
-        return read(*arguments)
+        return read(*arguments, **options)
 
     monkeypatch.setattr(reading, "read_taxonomy", overtaken)
     with pytest.raises(OntobridgeError, match="replaced or dropped while it was being read"):

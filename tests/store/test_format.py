@@ -6,6 +6,7 @@ import yaml
 
 import ontobridge
 from ontobridge import OntobridgeError
+from ontobridge.api.store import graph_of
 from ontobridge.cypher.scope import Scope, ScopeSide
 from tests.store.samples import load_zoo, rows
 
@@ -69,15 +70,17 @@ def test_version_1_is_read_whole(dump, store):
     assert listed.loc["v1_animals", ["concepts", "version"]].tolist() == [3, "2026-01"]
 
     scope = Scope(ScopeSide(animals, evidence=["ida"]), ScopeSide(places))
-    tally = store._graph.tally("v1_animals", "v1_places", scope)
+    tally = graph_of(store).tally("v1_animals", "v1_places", scope)
     assert (tally.n, tally.n_a.tolist(), len(list(tally.rows))) == (1, [1, 1, 0], 2)
-    assert store._graph.hierarchy("v1_animals").cla([("A:2", "A:3")]) == [1 / 3]
+    assert graph_of(store).hierarchy("v1_animals").cla([("A:2", "A:3")]) == [1 / 3]
 
 
 def lasting(properties):
     """Of what differs from one write to the next, only the type counts."""
     passing = ("generation", "ontobridge", "key", "created")
-    kept = {name: value for name, value in properties.items() if name != "revision"}
+    # A reader of version 1 may ignore these.
+    optional = ("revision", "described", "title", "prefixes", "branch_of")
+    kept = {name: value for name, value in properties.items() if name not in optional}
     return sorted((name, type(value) if name in passing else value) for name, value in kept.items())
 
 

@@ -8,6 +8,7 @@ import networkx as nx
 import pytest
 
 from ontobridge import Annotations, OntobridgeError, Taxonomy
+from ontobridge.api.store import graph_of
 from ontobridge.cypher import hierarchy
 from ontobridge.cypher.connection import query_file
 from tests.store.samples import ANIMALS, above, below, diamonds, random_dag, taxonomy_of
@@ -42,7 +43,7 @@ def test_answers_match_networkx(store, own, graph, monkeypatch):
     monkeypatch.setattr(hierarchy, "IDS_AT_ONCE", 25)
     monkeypatch.setattr(hierarchy, "PAIRS_AT_ONCE", 150)
     store.load(own, taxonomy_of(graph))
-    asked, ids = store._graph.hierarchy(own), list(graph)
+    asked, ids = graph_of(store).hierarchy(own), list(graph)
     assert asked.ancestors(ids) == {c: sorted(above(graph, c)) for c in ids}
     assert asked.descendants(ids) == {c: sorted(below(graph, c)) for c in ids}
     assert asked.children(ids) == {c: sorted(graph.predecessors(c)) for c in ids}
@@ -61,13 +62,13 @@ def test_answers_match_networkx(store, own, graph, monkeypatch):
 def test_common_cotopies_keep_what_the_other_taxonomy_has(store, own):
     store.load(own + "a", Taxonomy.from_edges(ANIMALS))
     store.load(own + "b", Taxonomy.from_edges([("cat", "animal"), ("fish", "cat")]))
-    found = store._graph.hierarchy(own + "a").common_cotopies(["mammal", "cat"], own + "b")
+    found = graph_of(store).hierarchy(own + "a").common_cotopies(["mammal", "cat"], own + "b")
     assert found == {"mammal": ["animal", "cat"], "cat": ["animal"]}
 
 
 def test_an_unknown_concept_is_named(store, own):
     store.load(own, Taxonomy.from_edges(ANIMALS))
-    asked = store._graph.hierarchy(own)
+    asked = graph_of(store).hierarchy(own)
     assert asked.cla([]) == []
     with pytest.raises(OntobridgeError, match="'unicorn' is not in"):
         asked.ancestors(["cat", "unicorn"])
@@ -94,6 +95,8 @@ def test_each_file_runs_as_it_stands_and_enumerates_no_paths(store, cypher, own)
 
         query = query_file(file.name.removesuffix(".cypher"))
         assert "GO:" not in query
-        summary = store._graph.database.driver.execute_query("EXPLAIN " + query, given={}).summary
+        summary = (
+            graph_of(store).database.driver.execute_query("EXPLAIN " + query, given={}).summary
+        )
         plan = summary.plan["args"]["string-representation"]
         assert plan.count("VarLengthExpand") == plan.count("VarLengthExpand(Pruning"), file.name

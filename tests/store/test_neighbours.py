@@ -3,6 +3,7 @@
 import pytest
 
 from ontobridge import Taxonomy
+from ontobridge.api.store import graph_of
 from ontobridge.cypher.scope import Scope, ScopeSide
 from tests.store.neighbours import move_in, theirs
 from tests.store.samples import ANIMALS, contents, load_zoo, traces
@@ -15,7 +16,7 @@ def test_their_data_changes_no_result(store, cypher, own):
     scope = Scope(ScopeSide(store.taxonomy(left)), ScopeSide(store.taxonomy(right)))
 
     def results():
-        asked, tally = store._graph.hierarchy(left), store._graph.tally(left, right, scope)
+        asked, tally = graph_of(store).hierarchy(left), graph_of(store).tally(left, right, scope)
         counts = {(a, b, n) for a, *row in tally.rows for b, n in zip(*row, strict=True)}
         pair = [("cat", "fish")]
         answers = asked.cotopies(["cat", "dog", "fish"]), asked.distances(pair), asked.cla(pair)

@@ -7,6 +7,7 @@ from ontobridge.api.options import DataOptions
 from ontobridge.api.reading import TaxonomySource
 from ontobridge.api.sources.protocol import Inputs, Parts
 from ontobridge.api.store import Store, graph_of
+from ontobridge.cypher.catalog import is_described
 from ontobridge.cypher.hierarchy import HierarchyQueries
 from ontobridge.cypher.scope import Scope, ScopeSide
 from ontobridge.loaders.options import TaxonomyOptions
@@ -15,6 +16,7 @@ from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.filters import SideFilter
 from ontobridge.toolkit.mining.counting.tally import Tally
 from ontobridge.toolkit.options import option
+from ontobridge.toolkit.report import log
 from ontobridge.toolkit.rules import SIDES
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -30,7 +32,7 @@ class Neo4jSource:
 
     def taxonomy(self, given: TaxonomySource, options: TaxonomyOptions) -> Taxonomy:
         reading.warn_of_unapplied(options, _TAXONOMY_LOADING, "a taxonomy", "`load`")
-        return self._graph.taxonomy(str(given))
+        return self._taxonomy(str(given), options.with_text)
 
     def answers(self, given: TaxonomySource) -> HierarchyQueries:
         return self._graph.hierarchy(str(given))
@@ -49,11 +51,14 @@ class Neo4jSource:
                 )
         reading.warn_of_unapplied(options, _LOADING, "a taxonomy", "`load`")
         names = _names(options)
-        taxonomies = {name: self._graph.taxonomy(name) for name in dict.fromkeys(names)}
+        taxonomies = {name: self._taxonomy(name, parts.with_text) for name in dict.fromkeys(names)}
         if not parts.with_annotations:
             return Inputs([taxonomies[name] for name in names], [])
         tags = any(SideFilter.among(options.of_side(side)).needs_tags for side in SIDES)
-        annotations = {name: self._graph.annotations(name, tags=tags) for name in taxonomies}
+        annotations = {
+            name: self._graph.annotations(name, tags=tags, sources=parts.with_sources)
+            for name in taxonomies
+        }
         return Inputs([taxonomies[name] for name in names], [annotations[name] for name in names])
 
     def unapplied(self, taxonomies: object, annotations: Sequence[object] = ()) -> set[str]:
@@ -68,6 +73,15 @@ class Neo4jSource:
         )
         scope = Scope(left, right, options.objects if background is None else background)
         return self._graph.tally(*_names(options), scope)
+
+    def _taxonomy(self, name: str, with_text: bool) -> Taxonomy:
+        if with_text and not is_described(self._graph.catalog().find(name, "Taxonomy")):
+            log.warning(
+                "%s was stored by ontobridge 1.0.0, which read no synonyms or definitions. "
+                "`load` it again to add those of its file; its annotations and runs stay.",
+                name,
+            )
+        return self._graph.taxonomy(name, text=with_text)
 
 
 def _names(options: DataOptions) -> tuple[str, str]:
