@@ -13,7 +13,8 @@ services:
       - data:/data
     # The image takes each NEO4J_* variable for a setting, so NEO4J_PASSWORD must stay outside.
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set it to a password of 8 characters or more}
+      # Without a password the image refuses to start. Requiring one here would also stop `down`.
+      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:-}
       NEO4J_server_memory_heap_max__size: 2g
       NEO4J_server_memory_pagecache_size: 512m
       NEO4J_db_tx__log_preallocate: "false"
@@ -28,7 +29,7 @@ services:
         base-uri 'none'; object-src 'none'; frame-ancestors 'none';
         connect-src 'self' ws://127.0.0.1:7687 ws://localhost:7687
       # Written by scripts/copy_guide.py.
-      NEO4J_browser_post__connect__cmd: 'style {"node": {"diameter": "110px", "font-size": "11px", "border-width": "2px", "color": "#D9DCE1", "border-color": "#9AA1AC", "text-color-internal": "#1A1B1D"}, "node.Ontobridge": {"color": "#D9DCE1", "caption": "{name}"}, "node.Concept": {"color": "#D9DCE1", "caption": "{label}"}, "node.Taxonomy": {"color": "#D9DCE1", "caption": "{name}"}, "node.Run": {"color": "#D9DCE1", "caption": "{name}"}, "node.Store": {"color": "#D9DCE1", "caption": "format {format}"}, "node.Object": {"color": "#D9DCE1", "caption": "{label}", "diameter": "65px"}, "relationship": {"color": "#A5ABB6", "shaft-width": "2px", "font-size": "8px", "padding": "3px", "text-color-external": "#5E636A", "text-color-internal": "#FFFFFF", "caption": "<type>"}, "relationship.GAR": {"color": "#C2410C", "shaft-width": "6px", "font-size": "16px", "text-color-external": "#C2410C", "caption": "#{rank}"}}'
+      NEO4J_browser_post__connect__cmd: 'style {"node": {"diameter": "110px", "font-size": "11px", "border-width": "2px", "color": "#D9DCE1", "border-color": "#9AA1AC", "text-color-internal": "#1A1B1D"}, "node.Ontobridge": {"color": "#D9DCE1", "caption": "{name}"}, "node.Concept": {"color": "#D9DCE1", "caption": "{label}"}, "node.Taxonomy": {"color": "#D9DCE1", "caption": "{name}"}, "node.Run": {"color": "#D9DCE1", "caption": "{name}"}, "node.Store": {"color": "#D9DCE1", "caption": "format {format}"}, "node.Object": {"color": "#D9DCE1", "caption": "{label}", "diameter": "65px"}, "relationship": {"color": "#A5ABB6", "shaft-width": "2px", "font-size": "8px", "padding": "3px", "text-color-external": "#5E636A", "text-color-internal": "#FFFFFF", "caption": "<type>"}, "relationship.GAR": {"color": "#C2410C", "shaft-width": "6px", "font-size": "16px", "text-color-external": "#C2410C", "caption": "#{rank} {caption}"}}'
     healthcheck:
       test: [CMD, wget, --quiet, --output-document=/dev/null, "http://127.0.0.1:7474"]
       interval: 2s

@@ -18,14 +18,18 @@ SLIDE = """<slide class="row-fluid">
 <div class="col-sm-3"><h3>{title}</h3><p class="lead">{text}</p></div>
 <div class="col-sm-9"><pre class="pre-scrollable code runnable">{query}</pre></div>
 </slide>"""
-# Two changes to the pinned Browser's script, so that each taxonomy has a colour in every picture.
-COLOUR_MENDS = {
-    # It gives a new label a colour only after drawing, and redraws only with autoComplete on.
+# Changes to the pinned Browser's script, for which it has no setting.
+MENDS = {
+    # It colours a taxonomy's label only after drawing, and redraws only with autoComplete on.
     b"this.forNode=(e={})=>{": (
         b"this.forNode=(e={})=>{e.labels?.length>1&&e.labels.forEach(l=>this.forNode({labels:[l]}));"
     ),
     # It runs off the end of its palette.
     b"n=t.length-1>d?0:t.length-1;": b"n=(t.length-1)%d.length;",
+    # Its arrows are too short for a predicate and a confidence.
+    b"e.target.radius+2*t.LINK_DISTANCE": (
+        b"e.target.radius+(e.propertyMap?.caption?5:2)*t.LINK_DISTANCE"
+    ),
 }
 
 
@@ -49,13 +53,13 @@ def install(jar: Path, target: Path) -> None:
     with ZipFile(target, "a") as copy:
         page = f'<article class="guide"><carousel class="deck container-fluid">{slides}'
         copy.writestr(f"browser/{GUIDE_PAGE}", page + "</carousel></article>")
-        _mend_colours(copy)
+        _mend(copy)
 
 
-def _mend_colours(jar: ZipFile) -> None:
+def _mend(jar: ZipFile) -> None:
     [name] = fnmatch.filter(jar.namelist(), "browser/app-*.js")
     script = jar.read(name)
-    for old, new in COLOUR_MENDS.items():
+    for old, new in MENDS.items():
         script = script.replace(old, new)
     jar.filelist.remove(jar.NameToInfo.pop(name))
     jar.writestr(name, script)
@@ -64,6 +68,11 @@ def _mend_colours(jar: ZipFile) -> None:
 def style_command() -> str:
     """On one line, and as JSON because Browser splits its login commands at semicolons."""
     return f"style {json.dumps(json.loads(STYLE.read_text()))}"
+
+
+def parameters_command() -> str:
+    """Run at login, so that every query of the guide works at once."""
+    return " ".join(guide()["parameters"].query.removeprefix(":").split())
 
 
 def link(browser_url: str, run: str | None, connection: dict[str, str]) -> str:

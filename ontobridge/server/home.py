@@ -43,6 +43,7 @@ class Home:
 
     def make_folders(self) -> None:
         try:
+            # On Windows this mode is what guards the password, for a file's own mode does nothing.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             for name in ("conf", "web"):  # Browser is served only if web/ exists.
                 (self.folder / name).mkdir(exist_ok=True)
@@ -94,7 +95,7 @@ class Home:
         with ExitStack() as held:
             bolt, http = (held.enter_context(_bind(port)).getsockname()[1] for port in self.ports())
         values = {"host": HOST, "bolt": bolt, "http": http, "style": browser.style_command()}
-        values["guide"] = browser.GUIDE_PAGE
+        values |= {"guide": browser.GUIDE_PAGE, "parameters": browser.parameters_command()}
         self.configuration.write_text(Template(SETTINGS.read_text()).substitute(values))
 
 

@@ -19,9 +19,9 @@ def browser_page(**context_options):
         route.abort()
 
     def is_outside(url):
-        return urlsplit(url).hostname != "127.0.0.1"
+        return urlsplit(url).hostname not in ("127.0.0.1", "localhost")
 
-    no_names = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    no_names = "--host-resolver-rules=MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         options = {"executable_path": CHROMIUM, "args": [no_names, "--no-proxy-server"]}
         context = playwright.chromium.launch(**options).new_context(**context_options)
@@ -40,9 +40,14 @@ def log_in(page, link, password):
     page.get_by_text("Saved runs").wait_for()  # The guide plays last.
 
 
-def draw(page):
+def run_query(page):
+    """Run what is in the editor, and give its frame."""
     frames = page.get_by_test_id("frame")
     before = frames.count()
     page.get_by_test_id("editor-Run").click()
     frames.nth(before).wait_for()
-    frames.first.locator("g.relationship").first.wait_for(state="attached")
+    return frames.first
+
+
+def draw(page):
+    run_query(page).locator("g.relationship").first.wait_for(state="attached")

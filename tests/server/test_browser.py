@@ -10,7 +10,7 @@ import pytest
 import ontobridge
 from ontobridge.api.store import open_private_store
 from ontobridge.server.browser import guide
-from tests.server.chromium import CHROMIUM, browser_page, draw, log_in
+from tests.server.chromium import CHROMIUM, browser_page, draw, log_in, run_query
 
 AWKWARD_NAME = """R&D #1; "it's" 100% + $x \\ é"""
 AWKWARD_LABEL = "<script>alert(1)</script>"
@@ -49,7 +49,7 @@ def click_slide(page, name):
     slide = guide()[name]
     while not page.get_by_role("heading", name=slide.title).is_visible():
         page.get_by_test_id("nextSlide").click()
-    page.locator("pre.runnable").get_by_text(slide.query.splitlines()[0]).click()
+    page.locator("pre.runnable").filter(visible=True).click()
 
 
 def test_the_demo_without_a_server_prints_rules_and_starts_nothing(cli, tmp_path, monkeypatch):
@@ -76,27 +76,41 @@ def test_from_the_demo_to_a_picture(cli, chromium, store, private_server, monkey
     log_in(page, link, private_server.password)
     draw(page)
     assert drawn_rules(page) == [("demo", rank) for rank in range(1, 6)]
-    assert {"GO:0003674", "GO:0005575"} < {node["id"] for node in drawn(page, "g.node")}
+    assert len(drawn(page, "g.relationship")) == 5 and len(drawn(page, "g.node")) <= 10
     assert "cytosolic ribosome" in " ".join(page.locator("g.node").all_text_contents())
     fills = {tuple(pair) for pair in page.locator("g.node").evaluate_all(FILLS)}
     assert len(fills) == len(dict(fills)) == len({fill for _, fill in fills}) == 2
 
-    # The guide's parameters suit the demo.
-    click_slide(page, "parameters")
-    page.get_by_test_id("editor-Run").click()
-    page.get_by_text("Successfully set your parameters").wait_for()
+    # The login has set the parameters to the latest run.
+    click_slide(page, "ancestors")
+    draw(page)
+    assert drawn_rules(page) == [("demo", 1)]
+    assert {"GO:0003674", "GO:0005575"} < {node["id"] for node in drawn(page, "g.node")}
     click_slide(page, "subtree")
     draw(page)
     assert ("demo", 1) in drawn_rules(page)
+    click_slide(page, "parent_rules")
+    run_query(page).get_by_role("columnheader", name="confidence").wait_for()
+    assert "true" in page.get_by_test_id("frame").first.locator("tbody tr").first.text_content()
 
     taxonomy = ontobridge.Taxonomy.from_edges([], {"x": AWKWARD_LABEL, "y": "plain"})
     store.load("marked_up", taxonomy)
     rule = pd.DataFrame({"antecedent": ["x"], "consequent": ["y"]})
-    store.save(AWKWARD_NAME, rule, left="marked_up", right="marked_up")
-    page.goto(cli("db", "open", AWKWARD_NAME, "--print").stdout.strip())
-    page.get_by_text("Saved runs").wait_for()  # Browser remembers the login.
+    link = rule.assign(predicate="skos:broadMatch", confidence=0.8765)
+    store.save(AWKWARD_NAME, link, left="marked_up", right="marked_up")
+    address = cli("db", "open", AWKWARD_NAME, "--print").stdout.strip()
+    log_in(page, address.replace("127.0.0.1", "localhost"), private_server.password)
     draw(page)
     assert drawn_rules(page) == [(AWKWARD_NAME, 1)]
     assert "<script>" in "".join(page.locator("g.node").all_text_contents())
+    assert "#1 broadMatch 0.88" in page.locator("g.relationship").first.text_content()
+
+    # The guide follows a run that is saved later.
+    store.save("later", rule, left="marked_up", right="marked_up")
+    click_slide(page, "parameters")
+    run_query(page).get_by_text("Successfully set your parameters").wait_for()
+    click_slide(page, "top_rules")
+    draw(page)
+    assert drawn_rules(page) == [("later", 1)]
 
     assert outside == []

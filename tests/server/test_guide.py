@@ -1,5 +1,6 @@
 """Every query of the guide, on a graph that is small enough to work out by hand."""
 
+import random
 from itertools import pairwise
 from urllib.parse import parse_qs, unquote, urlsplit
 
@@ -26,13 +27,13 @@ DIAMONDS = [
 ]
 PETS = [("cat", "pet"), ("dog", "pet"), *DIAMONDS]
 FOODS = [("fish", "food"), ("bone", "food"), ("tuna", "fish")]
-IS = {"tom": "down0", "kit": "cat", "rex": "dog", "max": "dog"}
+IS = {"tom": "down0", "kit": "cat", "rex": "dog", "max": "dog", "stray": "cat"}
 EATS = {"tom": "tuna", "kit": "fish", "rex": "bone", "max": "fish"}
 RUNS = {
     "first": [("cat", "fish"), ("dog", "bone"), ("pet", "fish"), ("down0", "tuna")],
     "second": [("cat", "fish"), ("pet", "fish"), ("dog", "food")],
 }
-PARAMETERS = {"run": "first", "other": "second", "rank": 1, "concept": "cat"}
+PARAMETERS = {"run": "first", "other": "second", "rank": 1, "taxonomy": "pets", "concept": "cat"}
 AWKWARD_NAMES = [
     "'}) DETACH DELETE a //",
     'R&D #1; "100%" + $run',
@@ -93,25 +94,71 @@ def test_runs(ask):
 
 
 def test_top_rules(ask):
-    [(rules, concepts, edges)] = ask(guide()["top_rules"].query, run="second")
-    assert ends(rules) == RUNS["second"]
-    above = [edge for edge in PETS if not edge[0].startswith("down")] + [("fish", "food")]
+    assert ends(rule for _, rule, _ in ask(guide()["top_rules"].query)) == RUNS["first"]
+
+
+def test_ancestors(ask):
+    [(rule, concepts, edges)] = ask(guide()["ancestors"].query)
+    assert ends([rule]) == [("cat", "fish")]
+    above = [edge for edge in PETS if not edge[0].startswith(("down", "dog"))] + [("fish", "food")]
     assert sorted(ends(edges)) == sorted(above)
     assert {concept["id"] for concept in concepts} == {id_ for edge in above for id_ in edge}
 
 
-@pytest.mark.parametrize(("concept", "ranks"), [("cat", [1, 4]), ("fish", [1, 3, 4]), ("no", [])])
-def test_subtree(ask, concept, ranks):
-    rows = ask(guide()["subtree"].query, concept=concept)
+@pytest.mark.parametrize(
+    ("taxonomy", "concept", "ranks"),
+    [("pets", "cat", [1, 4]), ("foods", "fish", [1, 3, 4]), ("pets", "fish", [])],
+)
+def test_subtree(ask, taxonomy, concept, ranks):
+    rows = ask(guide()["subtree"].query, taxonomy=taxonomy, concept=concept)
     assert [(a["id"], b["id"]) for a, _, b in rows] == [RUNS["first"][rank - 1] for rank in ranks]
 
 
 def test_parent_rules(ask):
+    # The stray cat eats nothing, and so does not count.
     assert ask(guide()["parent_rules"].query) == [
-        ("cat", "CAT", "fish", "FISH", 2, 1, 0.5),
-        ("pet", "PET", "fish", "FISH", 3, 3, 0.5),
-        ("cat", "CAT", "food", "FOOD", 2, None, None),
+        ("cat", "CAT", "fish", "FISH", 1.0, 2, 2, 1, None),
+        ("pet", "PET", "fish", "FISH", 0.75, 3, 4, 3, None),
+        ("cat", "CAT", "food", "FOOD", 1.0, 2, 2, None, None),
     ]
+
+
+@pytest.fixture(scope="module")
+def tagged(store):
+    """One taxonomy on both sides, with evidence and qualifiers, and objects on one side only."""
+    chance = random.Random(3)
+    concepts = [f"{side}{n}" for side in "lr" for n in range(8)]
+    edges = [(c, f"{c[0]}{(int(c[1]) - 1) // 2}") for c in concepts if c[1] != "0"]
+    taxonomy = Taxonomy.from_edges([*edges, ("l0", "top"), ("r0", "top"), ("l3", "r2")])
+    choices = [f"g{n}" for n in range(60)], concepts, ["IDA", "IEA"], ["is", "has"]
+    rows = [[chance.choice(values) for values in choices] for _ in range(300)]
+    columns = ["object", "concept", "evidence", "qualifiers"]
+    store.load("tagged", taxonomy, pd.DataFrame(rows, columns=columns))
+    yield "tagged", "tagged"
+    store.drop("tagged")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"left_evidence": "-IEA", "right_qualifiers": "is"},
+        {"objects": "either", "right_evidence": "ida", "left_qualifiers": "has"},
+        {"background": [f"g{n}" for n in range(0, 80, 2)]},
+        {"holdout": 0.3},
+    ],
+    ids=lambda options: next(iter(options)),
+)
+def test_parents_and_objects_are_counted_as_the_run_was(ask, store, tagged, options):
+    options = {"left_root": "l1", "right_root": "r1", "measure": "jaccard", **options}
+    rules = ontobridge.mine(*tagged, store=store, save="all", top=None, min_count=1, **options)
+    rules = rules.set_index(["antecedent", "consequent"])
+    rank = int(rules.loc[("l3", "r3"), "rank"])
+    rows = ask(guide()["parent_rules"].query, run="all", rank=rank)
+    assert [(row[0], row[2]) for row in rows] == [("l3", "r3"), ("l1", "r3"), ("l3", "r1")]
+    for a, _, b, _, confidence, n_ab, n_a, _, as_in_run in rows:
+        assert [n_ab, n_a] == rules.loc[(a, b), ["n_ab", "n_a"]].tolist() and as_in_run
+        assert confidence == pytest.approx(n_ab / n_a, abs=0.001)
+    assert len(ask(guide()["objects"].query, run="all", rank=rank)) == rows[0][5]
 
 
 def test_objects(ask):
@@ -139,8 +186,7 @@ def test_a_runs_name_stays_text_in_the_link(ask, store, name):
     link = browser_link(store, name)
     [query] = parse_qs(urlsplit(link).query)["arg"]
     assert unquote(link).partition("&arg=")[2] == query and not {"&", "#", ";"} & set(query)
-    [(rules, *_)] = ask(query)
-    assert [rule["run"] for rule in rules] == [name]
+    assert [rule["run"] for _, rule, _ in ask(query)] == [name]
 
 
 @pytest.mark.usefixtures("connected")
