@@ -16,6 +16,9 @@ lint: $(VENV)/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(VENV)/.docs
+	$(BIN)/mkdocs build --strict
+
 benchmarks: $(VENV)/.benchmarks
 
 # uv installs several times as fast as pip.
