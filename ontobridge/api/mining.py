@@ -11,7 +11,7 @@ from ontobridge.api.counting import count_dataset, count_task
 from ontobridge.api.datasets import read_dataset, refuse_counts_without_objects
 from ontobridge.api.options import DataOptions, WhichObjects, WhoCounts
 from ontobridge.api.reading import AnnotationSources, TaxonomySource, read_concepts
-from ontobridge.api.runs import run_to_save
+from ontobridge.api.runs import run_to_save, save_run
 from ontobridge.api.sources.protocol import Parts
 from ontobridge.exports.contents import Origin
 from ontobridge.exports.destination import Destination
@@ -249,7 +249,9 @@ class Mining:
             self.provenance["holdout"] = summary
             log.info("%s", summary["summary"])
         if run is not None and data.store is not None:
-            data.store.save(run, self.kept_frames())
+            save_run(
+                data.store, run, self.kept_frames(), self.task.dataset, held_out=held is not None
+            )
 
     def frames(self) -> Iterator[pd.DataFrame]:
         """The rules, for the last time."""
