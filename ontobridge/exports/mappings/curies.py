@@ -18,6 +18,7 @@ from ontobridge.toolkit.rules import SIDES
 
 # Curators name people, institutions and ontologies with these.
 _CREDITS = {"orcid": "https://orcid.org/", "ror": "https://ror.org/", "obo": OBO}
+_SAY_NOTHING = ("http", "https", "www", "org", "com", "net", "owl", "rdf", "ttl")  # as a prefix
 _SAFE = ":!$&'()*+,;=@"
 _NO_SIDE: Namespace = {"name": "id", "version": "", "prefixes": {}, "shared": []}
 
@@ -104,7 +105,8 @@ class Curies:
             return prefix, f"{OBO}{prefix}_", local
         namespace, local = split_iri(iri)
         credit = [name for name, space in _CREDITS.items() if space == namespace]
-        return (credit or re.findall(r"[A-Za-z][A-Za-z0-9]*", namespace))[-1], namespace, local
+        words = [word for word in re.findall(r"[A-Za-z]\w*", namespace) if word not in _SAY_NOTHING]
+        return (credit or words or ["ns"])[-1], namespace, local
 
     def _declare(self, wish: str, namespace: str) -> str:
         """One prefix for a namespace. One that means something else to the reader gets a number."""
