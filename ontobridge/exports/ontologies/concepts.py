@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ontobridge.toolkit.identifiers import OBO, is_iri, split_iri
@@ -44,5 +45,7 @@ def _is_alias(name: str, id_: str, taxonomy: Taxonomy) -> bool:
 
 def origin_of(taxonomy: Taxonomy) -> str:
     report = taxonomy.report
-    source = f" from {report.source} (SHA-256 {report.sha256})" if report.sha256 else ""
+    source = (
+        f" from {PurePath(report.source).name} (SHA-256 {report.sha256})" if report.sha256 else ""
+    )
     return f"Written by ontobridge {__version__}{source}"

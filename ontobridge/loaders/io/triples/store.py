@@ -85,4 +85,4 @@ def id_of(node: Node) -> str:
 
 def invalid(file: InputFile, syntax: str, why: str, line: int | None = None) -> OntobridgeError:
     fix = "Mend it there, or check that the file is not cut off."
-    return file.error(f"this is not valid {syntax}: {why[:200]}", fix, line)
+    return file.error(f"this is not valid {syntax}: {' '.join(why[:200].split())}", fix, line)

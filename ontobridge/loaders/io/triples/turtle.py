@@ -10,11 +10,13 @@ import pyoxigraph as ox
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.triples.store import BASE, BLANK, Literal, Node, Triples, invalid
 
-# People write names such as `:µm` and `:1990–91`, which the grammar forbids and rdflib and Protégé
-# take. Such signs pass the parser as characters of an unassigned plane, which any name may hold.
+# People write names such as `:µm` and `:1990–91`, which the grammar forbids and rdflib takes.
+# Such signs pass the parser as characters of an unassigned plane, which any name may hold.
 _SIGNS = re.compile("[\xa1-\xbf\xd7\xf7\u2010-\u206f\u2190-\u2bff]")
 _PLANE = 0x40000
 _MOVED_SIGNS = re.compile(f"[{chr(_PLANE)}-{chr(_PLANE + 0x2BFF)}]")
+# rdflib writes a long text that ends in a quotation mark without the escape that it needs.
+_LAST_QUOTES = re.compile(r'(?<=[^\s,("\\])((?:\\\\)*+)("{1,2})(?="""\s*[@^;.,\])])')
 
 
 def read(file: InputFile, triples: Triples) -> None:
@@ -53,6 +55,8 @@ def _node(term: object) -> Node:
 def _encoded(block: str) -> bytes:
     if not block.isascii():
         block = _SIGNS.sub(lambda sign: chr(ord(sign[0]) + _PLANE), block)
+    if '""""' in block:
+        block = _LAST_QUOTES.sub(lambda end: end[1] + '\\"' * len(end[2]), block)
     return block.encode(errors="replace")
 
 
