@@ -14,12 +14,11 @@ from benchmarks.matching_tasks import Task, fitted_tasks
 from ontobridge.toolkit.matching import logistic, weights
 from ontobridge.toolkit.matching.evidence import Evidence, gather
 from ontobridge.toolkit.matching.model import Alone, Together
-from ontobridge.toolkit.matching.pairs import Pairs, ranks_within
+from ontobridge.toolkit.matching.pairs import ranks_within
 
 STIFFNESS = 3.0
 LINKS_PER_TASK = 1_000  # A task with many true links counts no more than one with few.
 SAMPLED = 8  # Of the false pairs that are far down their concept's list, one stands for so many.
-NONE = Pairs.of()
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Case:
 
     @staticmethod
     def of(task, embed=None):
-        return Case(task, gather(task.dataset, NONE, NONE, embed))
+        return Case(task, gather(task.dataset, embed=embed))
 
     @cached_property
     def first(self):
@@ -48,7 +47,7 @@ class Case:
         return rows, true[rows], np.where(hard[rows], 1, SAMPLED) * scale
 
     def second(self, alone):
-        return Together(self.first, logistic.log_odds(self.first.features(), alone), NONE)
+        return Together(self.first, logistic.log_odds(self.first.features, alone))
 
 
 def fit_round(cases, features, terms):
@@ -63,8 +62,8 @@ def fit_round(cases, features, terms):
 
 
 def fit(cases, terms):
-    alone = fit_round(cases, (case.first.features() for case in cases), terms.alone)
-    together = fit_round(cases, (case.second(alone).features() for case in cases), terms.together)
+    alone = fit_round(cases, (case.first.features for case in cases), terms.alone)
+    together = fit_round(cases, (case.second(alone).features for case in cases), terms.together)
     return weights.Model(alone, together)
 
 
@@ -75,7 +74,7 @@ def leaving_out(cases, terms):
 
 
 def embedder(model):
-    from ontobridge.loaders.embeddings import SentenceModel
+    from ontobridge.loaders.embeddings.model import SentenceModel
 
     return SentenceModel(model).embed
 

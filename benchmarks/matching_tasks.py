@@ -1,19 +1,21 @@
 """The tasks that `match` is fitted and scored on, and how a mapping is scored."""
 
-import zlib
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from benchmarks.harness import SHARED
 from ontobridge.api.datasets import read_dataset
+from ontobridge.api.links import read_links
 from ontobridge.api.options import DataOptions
-from ontobridge.api.reading import read_links, taxonomy_from
+from ontobridge.api.reading import taxonomy_from
 from ontobridge.api.sources.protocol import Parts
 from ontobridge.loaders.options import TaxonomyOptions
 from ontobridge.toolkit.dataset import Dataset
+from ontobridge.toolkit.holdout import held_out
 from ontobridge.toolkit.matching.confidence import best_cut
 from ontobridge.toolkit.matching.pairs import Pairs
 from ontobridge.toolkit.objects import Objects
@@ -31,6 +33,7 @@ EIGHT = [
     "verbnet-framenet",
 ]
 ANATOMY = "oaei-anatomy"
+CONFERENCE = ("cmt.owl", "conference.owl", "cmt-conference.rdf")
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,8 @@ class Task:
         return 200 * pairs.among(self.truth)[given].sum() / (given.sum() + len(self.links))
 
 
-def in_fifth(concept):
-    return zlib.crc32(concept.encode()) % 5 == 0
+def in_fifth(concepts):
+    return held_out(pa.array(list(concepts), pa.string()), 0.2)
 
 
 def without_objects(task):
@@ -94,6 +97,7 @@ def aligned(name, left, right, reference):
     return Task(name, name, dataset, read_links(DATA / reference)[0], complete=True)
 
 
+@cache
 def anatomy():
     files = (f"{ANATOMY}/{file}.gz" for file in ("mouse.owl", "human.owl", "reference.rdf"))
     return replace(aligned(ANATOMY, *files), weight=1.5)
@@ -143,3 +147,40 @@ def fitted_tasks():
     yield replace(spanish, name="isco-soc, Spanish", weight=0.4)
     yield from (without_objects(annotated(n)) for n in ("sic-naics", "isco-soc", "mp-hpo-skeleton"))
     yield from (without_names(annotated(name)) for name in ("sic-naics", "wals-glottolog"))
+
+
+def with_texts(name, **files):
+    """A task whose sides get the synonyms and definitions that their tables lack."""
+    task = annotated(name)
+    sides = {}
+    for side, file in files.items():
+        fields = {
+            n: getattr(ontology(file), n) for n in ("synonyms", "other_synonyms", "definitions")
+        }
+        sides[side] = replace(getattr(task.dataset, side), **fields)
+    return replace(task, name=f"{name}, with texts", dataset=replace(task.dataset, **sides))
+
+
+def turned(task):
+    """The same task from right to left."""
+    data, objects = task.dataset, task.dataset.objects
+    dataset = Dataset(
+        data.right, data.left, replace(objects, left=objects.right, right=objects.left)
+    )
+    links = task.links.rename(columns={"antecedent": "consequent", "consequent": "antecedent"})
+    return replace(task, name=f"{task.name}, turned", dataset=dataset, links=links)
+
+
+def unseen_tasks():
+    """No weight is fitted on these. Only the first two are wholly new data."""
+    conference = aligned("cmt-conference", *(f"formats/{file}" for file in CONFERENCE))
+    between_classes = conference.links.antecedent.isin(conference.dataset.left.ids)
+    yield replace(conference, links=conference.links[between_classes])
+    go = "go-hpo/go.obo.gz"
+    components = (ontology(f).branch(["GO:0005575"]) for f in ("formats/go-2013-07-13.obo.gz", go))
+    yield reworded("go components, reworded", *components, "GO:")
+    yield with_texts("craft-cl-go", left="craft-cl-go/cl-basic.obo.gz", right=go)
+    yield with_texts("reactome-go", right=go)
+    yield with_texts("mp-hpo-skeleton", right="go-hpo/hp.obo.gz")
+    yield from (turned(annotated(name)) for name in ("sic-naics", "isco-soc", "mp-hpo-skeleton"))
+    yield turned(anatomy())

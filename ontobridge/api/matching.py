@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ontobridge.api.datasets import read_dataset, wants_annotations
+from ontobridge.api.links import read_links
 from ontobridge.api.options import DataOptions, WhichObjects
 from ontobridge.api.reading import AnnotationSources, TaxonomySource
 from ontobridge.api.runs import run_to_save
@@ -13,11 +14,14 @@ from ontobridge.api.sources.protocol import Parts
 from ontobridge.exports.contents import Origin
 from ontobridge.exports.destination import Destination
 from ontobridge.exports.options import OutputOptions
+from ontobridge.loaders.embeddings.model import SentenceModel
 from ontobridge.loaders.options import Where
+from ontobridge.loaders.tables.table import Source
+from ontobridge.toolkit.matching.known import Known
 from ontobridge.toolkit.matching.matcher import match_dataset
 from ontobridge.toolkit.matching.options import Cut
-from ontobridge.toolkit.options import Names, PathLike
-from ontobridge.toolkit.report import log
+from ontobridge.toolkit.options import Names, PathLike, recorded
+from ontobridge.toolkit.report import log, logged
 
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
@@ -29,6 +33,8 @@ def match(
     a: AnnotationSources | None = None,
     b: AnnotationSources | None = None,
     *,
+    known: Source | None = None,
+    model: PathLike | None = None,
     top: int | None = None,
     all: bool = Cut.all,
     min_confidence: float | None = None,
@@ -67,6 +73,10 @@ def match(
         right: That of the consequents.
         a: The annotations with `left`, if there are any, as for `mine`.
         b: Those with `right`.
+        known: Accepted and rejected links, as a mapping file or a DataFrame. They improve the
+            rest. The accepted ones come first in the result, and the rejected in its `attrs`.
+        model: A sentence model in ONNX form: a folder, or a name on the Hugging Face Hub, which
+            is then downloaded. It needs the `embeddings` extra.
         top: Give so many proposed links. By default the cut is where the best F1 is expected.
         all: Give every candidate.
         min_confidence: Give the links with at least this confidence.
@@ -83,10 +93,18 @@ def match(
     destination = Destination.among(arguments, "rules")
     data, cut = DataOptions.among(arguments), Cut.among(arguments)
     run = run_to_save(arguments, data)
+    sentences = None if model is None else SentenceModel(model, data.threads)
     parts = Parts(with_annotations=wants_annotations(data), with_text=True)
     dataset = read_dataset(data, parts, need_shared_objects=False)
-    links = match_dataset(dataset, cut)
-    links.attrs = {**dataset.provenance(cut.recorded()), **links.attrs}
+    judged, reports = Known(), [sentences.report] if sentences else []
+    if known is not None:
+        sides = dataset.left, dataset.right
+        table = read_links(known, *sides, encoding=data.encoding, name="the known links")
+        judged = Known.of(table, dataset)
+        reports.append(logged(table.report))
+    links = match_dataset(dataset, cut, judged, sentences.embed if sentences else None)
+    options = recorded({"known": known, "model": model}) | cut.recorded()
+    links.attrs = {**dataset.provenance(options, reports), **links.attrs}
     _summarise(links)
     if run is not None and data.store is not None:
         data.store.save(run, links)

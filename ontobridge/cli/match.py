@@ -2,13 +2,19 @@
 
 import click
 
-from ontobridge.cli.options import call, rules_output_options
+from ontobridge.cli.options import FILE, call, rules_output_options
 from ontobridge.cli.output import show_rules
 from ontobridge.cli.task_options import data_options, sides
 
 
 @click.command()
 @sides
+@click.option("--known", type=FILE, help="Accepted and rejected links, which improve the rest.")
+@click.option(
+    "--model",
+    metavar="NAME|FOLDER",
+    help="Add sentence embeddings. A name, like Xenova/all-MiniLM-L6-v2, is downloaded once.",
+)
 @click.option("--top", type=int, metavar="K", help="Give the best K proposed links.")
 @click.option("--all", is_flag=True, help="Give every candidate, ranked.")
 @click.option("--min-confidence", type=float, metavar="P", help="Give the links from P up.")

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from ontobridge.toolkit.matching import weights
 from ontobridge.toolkit.matching.evidence import Evidence
 from ontobridge.toolkit.matching.logistic import log_odds
 from ontobridge.toolkit.matching.model import Alone, Together
-from ontobridge.toolkit.matching.pairs import Pairs
+from ontobridge.toolkit.matching.refitting import refitted
 from ontobridge.toolkit.matching.structure import Agreement
+from ontobridge.toolkit.matching.weights import WITH_EMBEDDINGS, WITHOUT_EMBEDDINGS, Model
+from ontobridge.toolkit.matching.worth import Worth
 from ontobridge.toolkit.sparse import Floats
 
 LOWEST_CUT = 0.15  # Between unrelated taxonomies the best F1 is still a bad one.
@@ -18,25 +19,22 @@ LOWEST_CUT = 0.15  # Between unrelated taxonomies the best F1 is still a bad one
 
 class Judgement(NamedTuple):
     evidence: Evidence
-    alone: Floats  # the log-odds of the first round
+    worth: Worth
+    odds: Floats  # of the first round
     agreement: Agreement
     confidence: Floats
-    likeness: float
-    name_worth: float
 
 
-def judge(evidence: Evidence, accepted: Pairs, model: weights.Model | None = None) -> Judgement:
-    if model is None:
-        model = (
-            weights.WITHOUT_EMBEDDINGS if evidence.embedding is None else weights.WITH_EMBEDDINGS
-        )
+def judge(evidence: Evidence, model: Model | None = None) -> Judgement:
+    model = model or (WITHOUT_EMBEDDINGS if evidence.embedding is None else WITH_EMBEDDINGS)
     first = Alone(evidence)
-    second = Together(first, log_odds(first.features(), model.alone), accepted)
-    confidence = expit(log_odds(second.features(), model.together))
-    confidence[evidence.pairs.among(accepted)] = 1
-    return Judgement(
-        evidence, second.odds, second.agreement, confidence, first.likeness, first.name_worth
-    )
+    second = Together(first, log_odds(first.features, model.alone))
+    if evidence.accepted.any():
+        confidence = expit(refitted(second, model.together))
+    else:
+        confidence = expit(log_odds(second.features, model.together))
+    confidence[evidence.rejected], confidence[evidence.accepted] = 0, 1
+    return Judgement(evidence, first.worth, second.odds, second.agreement, confidence)
 
 
 def best_cut(confidence: Floats) -> float:

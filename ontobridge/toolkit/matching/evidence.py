@@ -10,6 +10,7 @@ from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.matching import structure
 from ontobridge.toolkit.matching.embeddings import Embeddings, Vectors
+from ontobridge.toolkit.matching.known import Known
 from ontobridge.toolkit.matching.names import Names, NameScores, names_of
 from ontobridge.toolkit.matching.overlap import ObjectScores, Overlap
 from ontobridge.toolkit.matching.pairs import Pairs, ranks_within
@@ -21,23 +22,38 @@ from ontobridge.toolkit.sparse import Flags, Floats
 Embed = Callable[[Sequence[str]], Vectors]
 
 LIKELY = 0.75  # The plain sum of a link that words and relatives may be learned from.
+OBJECTS_IN_SUM = 0.6  # Each of their two figures, so that objects alone can make a link likely.
 KEPT_PER_LEFT, KEPT_PER_RIGHT = 30, 3
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """Each array has an entry for each of the pairs."""
+
     pairs: Pairs
     left: Shape
     right: Shape
+    accepted: Flags
+    rejected: Flags
     named: Flags  # whether both concepts have a name
     names: NameScores
     text: Floats
     embedding: Floats | None
     objects: ObjectScores
+    focus: float  # 1 where each object has one concept on each side, and less where it has more
+
+    def wording(self) -> Floats:
+        """How alike the names are, in letters or in meaning."""
+        return _wording(self.names, self.embedding)
+
+    def settled(self) -> Flags:
+        """The pairs whose left concept has an accepted link."""
+        return np.isin(self.pairs.a, self.pairs.a[self.accepted])
 
 
-def gather(dataset: Dataset, accepted: Pairs, rejected: Pairs, embed: Embed | None) -> Evidence:
-    """Find candidates in every way, and score each in every way. Accepted links are among them."""
+def gather(dataset: Dataset, known: Known | None = None, embed: Embed | None = None) -> Evidence:
+    """Find candidates in every way, and score each in every way. Known links are among them."""
+    accepted, rejected = (judged.pairs for judged in known or Known())
     taxonomies = dataset.left, dataset.right
     shapes = Shape.of(dataset.left), Shape.of(dataset.right)
     with progress.step("Indexing names and objects"):
@@ -46,39 +62,48 @@ def gather(dataset: Dataset, accepted: Pairs, rejected: Pairs, embed: Embed | No
         raise _nothing_to_go_by(dataset)
     embeddings = Embeddings.of(*taxonomies, embed) if embed and names else None
 
-    def scores(pairs: Pairs) -> tuple[NameScores, ObjectScores, Floats | None]:
+    def scores(pairs: Pairs) -> tuple[NameScores, Floats | None, ObjectScores]:
         return (
             names.scores(pairs) if names else NameScores.none(pairs.size),
-            overlap.scores(pairs) if overlap else ObjectScores.none(pairs.size),
             embeddings.scores(pairs) if embeddings else None,
+            overlap.scores(pairs) if overlap else ObjectScores.none(pairs.size),
         )
 
     with progress.step("Comparing"):
-        found = [source.candidates() for source in (names, overlap, embeddings) if source]
-        pairs = _without(Pairs.union(*found), rejected)
+        pairs = Pairs.union(*(kind.candidates() for kind in (names, overlap, embeddings) if kind))
+        pairs = pairs.without(rejected)
         plain = _plain_sum(*scores(pairs))
         likely = pairs.take(pairs.mutual_best(plain) & (plain > LIKELY))
         likely = Pairs.union(likely.take(~np.isin(likely.a, accepted.a)), accepted)
-        found = [pairs.take(_foremost(pairs, plain)), structure.candidates(*shapes, likely), likely]
+        found = [pairs.take(_foremost(pairs, plain)), structure.candidates(*shapes, likely)]
         texts = None
         if names:
             before, names = names.candidates(), names.taught(likely)
             texts = Texts.of(names, taxonomies, shapes)
-            found += [_without(names.candidates(), before), texts.candidates()]
-        pairs = _without(Pairs.union(*found), rejected)
-        of_names, of_objects, embedding = scores(pairs)
-        text = texts.scores(pairs) if texts else np.zeros(pairs.size)
-    named = names.named(pairs) if names else np.zeros(pairs.size, bool)
-    return Evidence(pairs, *shapes, named, of_names, text, embedding, of_objects)
+            found += [names.candidates().without(before), texts.candidates()]
+        pairs = Pairs.union(*found, accepted, rejected)
+        of_names, embedding, of_objects = scores(pairs)
+        return Evidence(
+            pairs,
+            *shapes,
+            accepted=pairs.among(accepted),
+            rejected=pairs.among(rejected.without(accepted)),
+            named=names.named(pairs) if names else np.zeros(pairs.size, bool),
+            names=of_names,
+            text=texts.scores(pairs) if texts else np.zeros(pairs.size),
+            embedding=embedding,
+            objects=of_objects,
+            focus=overlap.focus if overlap else 0.0,
+        )
 
 
-def _without(pairs: Pairs, others: Pairs) -> Pairs:
-    return pairs.take(~pairs.among(others))
+def _wording(names: NameScores, embedding: Floats | None) -> Floats:
+    return names.similarity if embedding is None else np.maximum(names.similarity, embedding)
 
 
-def _plain_sum(names: NameScores, objects: ObjectScores, embedding: Floats | None) -> Floats:
-    worded = names.similarity if embedding is None else (names.similarity + embedding) / 2
-    return worded + (objects.strength + objects.votes) * 0.6
+def _plain_sum(names: NameScores, embedding: Floats | None, objects: ObjectScores) -> Floats:
+    """Good enough to pick links to learn from, and free of fitted weights."""
+    return _wording(names, embedding) + OBJECTS_IN_SUM * (objects.strength + objects.votes)
 
 
 def _foremost(pairs: Pairs, values: Floats) -> Flags:

@@ -1,5 +1,7 @@
 """A dataset's mapping, as a table."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -10,9 +12,12 @@ from ontobridge.toolkit.matching.evidence import Embed, gather
 from ontobridge.toolkit.matching.known import Known
 from ontobridge.toolkit.matching.options import Cut
 from ontobridge.toolkit.matching.predicates import predicates
-from ontobridge.toolkit.rules import SIDES, ConceptColumns
-from ontobridge.toolkit.sparse import Flags, Floats, Ints
+from ontobridge.toolkit.report import log
+from ontobridge.toolkit.rules import CONCEPT_COLUMNS, ENDS, SIDES, ConceptColumns
+from ontobridge.toolkit.sparse import Floats, Ints
 
+PROPOSED, KNOWN = "proposed", "known"
+STATEMENT = [*CONCEPT_COLUMNS, "predicate"]
 DECIMALS = 4
 # From these values on, a kind of evidence is said to speak for a link.
 SPEAKS = {"names": 0.4, "text": 0.4, "embeddings": 0.5, "objects": 0.05, "structure": 0.3}
@@ -23,32 +28,46 @@ def match_dataset(
 ) -> pd.DataFrame:
     """The links, best first. `attrs` counts the `concepts` of each side, and the `unmapped`."""
     cut, known = cut or Cut(), known or Known()
-    evidence = gather(dataset, known.accepted, known.rejected, embed)
+    evidence = gather(dataset, known, embed)
     with progress.step("Weighing the evidence"):
-        judged = judge(evidence, known.accepted)
-        rows = _chosen(judged, evidence.pairs.among(known.accepted), cut)
-        links = _table(
-            dataset, judged, np.concatenate([evidence.pairs.places(known.accepted), rows])
-        )
-    given = np.arange(len(links)) < known.accepted.size
-    links.loc[given, ["status", "evidence"]] = "known"
-    links.loc[given, "predicate"] = [
-        stated or found for stated, found in zip(known.predicates, links.predicate, strict=False)
-    ]
+        judged = judge(evidence)
+        found = predicates(judged)
+        accepted, rejected = (evidence.pairs.places(its.pairs) for its in known)
+        rows = np.concatenate([accepted, _chosen(judged, cut)])
+        stated = _stated(known.accepted.predicates, found[accepted])
+        links = _table(dataset, judged, rows, [*stated, *found[rows[len(stated) :]]])
+    links.loc[: len(stated) - 1, ["status", "evidence"]] = KNOWN
+    denied = _stated(known.rejected.predicates, found[rejected])
     sizes = dict(zip(SIDES, (len(dataset.left), len(dataset.right)), strict=True))
-    mapped = links.antecedent.nunique(), links.consequent.nunique()
+    mapped = (links[end].nunique() for end in ENDS)
     links.attrs = {
         "concepts": sizes,
         "unmapped": {side: sizes[side] - count for side, count in zip(SIDES, mapped, strict=True)},
+        "rejected": _table(dataset, judged, rejected, denied)[STATEMENT].to_dict("records"),
     }
+    _describe(judged)
     return links
 
 
-def _chosen(judged: Judgement, is_known: Flags, cut: Cut) -> Ints:
+def _stated(given: Sequence[str], found: Iterable[str]) -> list[str]:
+    return [stated or ours for stated, ours in zip(given, found, strict=True)]
+
+
+def _describe(judged: Judgement) -> None:
+    evidence, worth = judged.evidence, judged.worth
+    present = {"names": evidence.named.any(), "objects": evidence.focus > 0}
+    kinds = (
+        f"{kind} at {getattr(worth, kind):.0%} of their full weight" if there else f"no {kind}"
+        for kind, there in present.items()
+    )
+    log.info("evidence: %s", ", ".join(kinds))
+
+
+def _chosen(judged: Judgement, cut: Cut) -> Ints:
     """The proposed links in order. Rounding keeps the last digits of a sum from deciding it."""
-    confidence = judged.confidence.round(9)
+    confidence, evidence = judged.confidence.round(9), judged.evidence
     order = np.argsort(-confidence, kind="stable")
-    order = order[~is_known[order]]
+    order = order[~(evidence.accepted | evidence.rejected)[order]]
     if cut.all or cut.top:
         return order[: cut.top]
     if cut.min_confidence is not None:
@@ -56,7 +75,7 @@ def _chosen(judged: Judgement, is_known: Flags, cut: Cut) -> Ints:
     return order[confidence[order] >= best_cut(confidence[order])]
 
 
-def _table(dataset: Dataset, judged: Judgement, rows: Ints) -> pd.DataFrame:
+def _table(dataset: Dataset, judged: Judgement, rows: Ints, relations: list[str]) -> pd.DataFrame:
     evidence, around = judged.evidence, judged.agreement
     concepts = ConceptColumns(dataset.left, dataset.right).of(*evidence.pairs.take(rows))
     structure = np.maximum.reduce(
@@ -73,7 +92,7 @@ def _table(dataset: Dataset, judged: Judgement, rows: Ints) -> pd.DataFrame:
             "rank": np.arange(1, len(rows) + 1),
             **concepts,
             "confidence": judged.confidence[rows].round(DECIMALS),
-            "status": pd.Series(["proposed"] * len(rows), dtype=str),
+            "status": pd.Series([PROPOSED] * len(rows), dtype=str),
             "evidence": _in_favour(kinds),
             **{
                 name: np.where(evidence.named[rows], values.round(DECIMALS), np.nan)
@@ -83,7 +102,7 @@ def _table(dataset: Dataset, judged: Judgement, rows: Ints) -> pd.DataFrame:
             **{count: getattr(evidence.objects, count)[rows] for count in ("n_ab", "n_a", "n_b")},
         }
     )
-    links.insert(3, "predicate", pd.Series(predicates(judged)[rows], dtype=str))
+    links.insert(3, "predicate", pd.Series(relations, dtype=str))
     return links
 
 

@@ -1,4 +1,4 @@
-"""From evidence to the probability of each link, in two rounds.
+"""The terms from which the probability of a link is reckoned, in two rounds.
 
 The first judges each pair alone. The second sets it against its rivals and among its relatives.
 """
@@ -11,99 +11,79 @@ from scipy.special import expit
 
 from ontobridge.toolkit.matching.evidence import Evidence
 from ontobridge.toolkit.matching.logistic import Features
-from ontobridge.toolkit.matching.pairs import Pairs, largest, rest_of
+from ontobridge.toolkit.matching.pairs import rest_of
 from ontobridge.toolkit.matching.structure import Agreement, agreement
+from ontobridge.toolkit.matching.worth import STEEPNESS, Worth
 from ontobridge.toolkit.sparse import Floats
 
-STEEPNESS = 4  # A name that is half alike is far less than half as good.
 FEW_LINKS = 5  # What is estimated from so few links stays half-way to its neutral value.
-MOST_LIKENESS = 0.5  # The data that the weights were fitted on goes no further.
 LEAST_RIVAL = -2.0  # Rivals with lower log-odds hardly count.
 DEEPER = 0.3  # log-odds that decide between a concept and its only child
 
 
 @dataclass(frozen=True)
 class Alone:
-    """The first round, and what the data as a whole shows about the two taxonomies."""
-
     evidence: Evidence
 
     @cached_property
-    def _names(self) -> Floats:
-        return self.evidence.names.similarity**STEEPNESS
+    def worth(self) -> Worth:
+        return Worth.of(self.evidence)
 
     @cached_property
-    def name_share(self) -> float:
-        """The names' share of the links that names and objects each offer."""
-        evidence = self.evidence
-        worded = self._names
-        if evidence.embedding is not None:
-            worded = np.maximum(worded, evidence.embedding**STEEPNESS)
-        shared = (evidence.objects.strength + evidence.objects.votes) / 2
-        by_names, by_objects = (largest(x, evidence.pairs.a).sum() for x in (worded**2, shared**2))
-        return float(by_names / (by_names + by_objects)) if by_names else 0.0
-
-    @property
-    def name_worth(self) -> float:
-        """Where names offer far fewer links than objects, those few are often coincidence."""
-        return float(np.sqrt(min(1, self.name_share / max(1 - self.name_share, 1e-9))))
-
-    @cached_property
-    def likeness(self) -> float:
-        """The share of the smaller side whose very name is on the other.
-
-        Where it is high, the two describe the same things, so that links are one to one.
-        """
-        evidence = self.evidence
-        twins = evidence.pairs.take(evidence.names.identical)
-        named = min(len(np.unique(side)) for side in twins)
-        return min(named / min(len(evidence.left), len(evidence.right)), MOST_LIKENESS)
-
     def features(self) -> Features:
-        evidence, ones = self.evidence, np.ones(self.evidence.pairs.size)
+        evidence, worth = self.evidence, self.worth
         features = {
-            "base": ones,
-            "name_share": ones * self.name_share,
-            "names": self._names * self.name_worth,
-            "text": evidence.text * self.name_worth,
-            "strength": evidence.objects.strength,
-            "votes": np.sqrt(evidence.objects.votes),
+            "base": np.broadcast_to(1.0, evidence.pairs.size),
+            "name_share": np.broadcast_to(worth.name_share, evidence.pairs.size),
+            "names": worth.names * evidence.names.similarity**STEEPNESS,
+            "text": worth.names * evidence.text,
+            "strength": worth.objects * evidence.objects.strength,
+            "votes": worth.objects * worth.votes * np.sqrt(evidence.objects.votes),
         }
         if evidence.embedding is not None:
-            features["embeddings"] = evidence.embedding**STEEPNESS * self.name_worth
+            features["embeddings"] = worth.names * evidence.embedding**STEEPNESS
         return features
 
 
 @dataclass(frozen=True)
 class Together:
-    """The second round, on the log-odds of the first."""
-
     first: Alone
-    odds: Floats
-    accepted: Pairs
+    log_odds: Floats  # of the first round
+
+    @cached_property
+    def odds(self) -> Floats:
+        """With what a person has said: an accepted link is a strong rival, a rejected one none."""
+        evidence, odds = self.first.evidence, np.exp(self.log_odds)
+        strongest = np.maximum(odds, np.exp(-LEAST_RIVAL))
+        return np.select([evidence.accepted, evidence.rejected], [strongest, 0.0], odds)
 
     @cached_property
     def agreement(self) -> Agreement:
-        evidence = self.first.evidence
-        (a, b), odds = evidence.pairs, np.exp(self.odds)
+        evidence, odds = self.first.evidence, self.odds
+        a, b = evidence.pairs
         probability = odds / (1 + odds + rest_of(odds, a) + rest_of(odds, b))
-        probability[np.isin(a, self.accepted.a)] = 0
-        probability[evidence.pairs.among(self.accepted)] = 1
+        probability = np.where(evidence.settled(), evidence.accepted, probability)
         return agreement(evidence.left, evidence.right, evidence.pairs, probability)
 
+    @cached_property
     def features(self) -> Features:
-        (a, b), likeness = self.first.evidence.pairs, self.first.likeness
-        ones, rivalry = np.ones(len(a)), np.exp(self.odds - LEAST_RIVAL)
+        around, rivalry = self.agreement, self.odds * np.exp(-LEAST_RIVAL)
+        # Squared, only the best rival counts: many weak ones are no claim on a concept.
+        claimed = np.log1p(rest_of(rivalry**2, self.first.evidence.pairs.b)) / 2
         return {
-            "base": ones,
-            "alone": self.odds,
+            "base": self.first.features["base"],
+            "alone": self.log_odds,
             "level": self._level(),
-            "likeness": ones * likeness,
-            "left_rivals": np.log1p(rest_of(rivalry, a)),
-            # Squared, only the best rival counts: many weak ones are no claim on a concept.
-            "right_rivals": likeness * np.log1p(rest_of(rivalry**2, b)) / 2,
-            **self.agreement._asdict(),
+            **self.left_rivals(self.odds),
+            "right_rivals": self.first.worth.likeness * claimed,
+            "children": around.children,
+            "family": (around.parents + around.siblings + around.followed) / 3,
         }
+
+    def left_rivals(self, odds: Floats) -> Features:
+        """A link with objects of its own has less to fear from them: the concept may be split."""
+        rivals = np.log1p(rest_of(odds * np.exp(-LEAST_RIVAL), self.first.evidence.pairs.a))
+        return {"left_rivals": rivals, "split": rivals * self.first.features["votes"]}
 
     def _level(self) -> Floats:
         """How much rarer than usual it is here that the best links join concepts of these levels.
@@ -114,8 +94,8 @@ class Together:
         pairs = evidence.pairs
         children = evidence.left.n_children[pairs.a], evidence.right.n_children[pairs.b]
         depth = sum(1.0 * (count == 0) - (count == 1) for count in children)
-        best = pairs.mutual_best(np.exp(self.odds + DEEPER * depth))
-        votes = np.where(pairs.among(self.accepted), 1, best * expit(self.odds) ** 2)
+        best = pairs.mutual_best(self.odds * np.exp(DEEPER * depth))
+        votes = np.where(evidence.settled(), evidence.accepted, best * expit(self.log_odds) ** 2)
         kinds = 2 * (children[0] == 0) + (children[1] == 0)
         usual = np.bincount(kinds, minlength=4).reshape(2, 2) + 1.0
         usual /= usual.sum(axis=1, keepdims=True)

@@ -25,6 +25,7 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 
 # How surely a name stands for its concept. Two labels that agree beat two synonyms that do.
 LABEL, SYNONYM, OTHER_LEVEL = 1.0, 0.97, 0.85
+IDENTICAL = 0.97  # This leaves room for a word that nearly every name of a side has.
 PER_LEFT_NAME, PER_RIGHT_NAME = 20, 3
 SEARCH_BUDGET = 5_000
 _WORDY = re.compile(r"[^\W\d_]{3}")
@@ -165,7 +166,7 @@ class Names:
         letters = products(self.letters, self.letters, rows)
         trust = self.trust[rows.a] * self.trust[rows.b]
         similarity = (letters + 2 * left * right * inverse(left + right)) / 2
-        identical = (letters > 1 - 1e-9) & (trust > OTHER_LEVEL)
+        identical = (similarity >= IDENTICAL) & (trust > OTHER_LEVEL)
         best = [largest(x * trust, places, pairs.size) for x in (similarity, left, right)]
         return NameScores(best[0], best[1], best[2], largest(identical, places, pairs.size) > 0)
 

@@ -55,15 +55,17 @@ class Overlap:
     left: _Side
     right: _Side
     n: int
+    focus: float
 
     @staticmethod
     def of(dataset: Dataset) -> "Overlap | None":
         """None where the sides share no object."""
         objects = dataset.objects
-        if not (objects.left.lengths() * objects.right.lengths()).any():
+        pairs_of_each = objects.left.lengths() * objects.right.lengths()
+        if not pairs_of_each.any():
             return None
         sides = _Side.of(dataset.left, objects.left), _Side.of(dataset.right, objects.right)
-        return Overlap(*sides, objects.left.height)
+        return Overlap(*sides, len(objects), np.mean(pairs_of_each[pairs_of_each > 0] ** -0.5))
 
     def candidates(self) -> Pairs:
         left, right = (scaled(side.inherited, side.weights) for side in (self.left, self.right))

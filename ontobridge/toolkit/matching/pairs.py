@@ -48,6 +48,9 @@ class Pairs(NamedTuple):
     def among(self, others: "Pairs") -> Flags:
         return Pairs.union(others).places(self) >= 0
 
+    def without(self, others: "Pairs") -> "Pairs":
+        return self.take(~self.among(others))
+
     def matrix(self, values: Floats, height: int, width: int) -> csr_array:
         return csr_array((values, (self.a, self.b)), shape=(height, width))
 

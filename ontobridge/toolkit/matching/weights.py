@@ -12,24 +12,24 @@ class Model(NamedTuple):
 
 WITHOUT_EMBEDDINGS = Model(
     {
-        "base": -4.92,
-        "name_share": -1.34,
-        "names": 6.67,
-        "text": 1.38,
-        "strength": 4.09,
-        "votes": 3.6,
+        "base": -5.35,
+        "name_share": -0.69,
+        "names": 6.43,
+        "text": 1.42,
+        "strength": 5.94,
+        "votes": 4.59,
     },
     {
-        "base": 2.84,
-        "alone": 1.13,
-        "level": 0.93,
-        "likeness": 0.0,
-        "left_rivals": -0.87,
-        "right_rivals": -1.51,
-        "children": 2.51,
-        "siblings": 0.81,
+        "base": 2.42,
+        "alone": 1.07,
+        "level": 0.75,
+        "left_rivals": -0.86,
+        "split": 0.38,
+        "right_rivals": -1.63,
+        "children": 2.56,
+        "family": 1.27,
     },
 )
 WITH_EMBEDDINGS = Model(
-    {**WITHOUT_EMBEDDINGS.alone, "embeddings": 0.0}, WITHOUT_EMBEDDINGS.together
+    {**WITHOUT_EMBEDDINGS.alone, "names": 4.0, "embeddings": 2.5}, WITHOUT_EMBEDDINGS.together
 )

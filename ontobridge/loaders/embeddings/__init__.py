@@ -1,0 +1,1 @@
+"""Sentence embeddings: finding a model, running it, and keeping its vectors."""

@@ -1,0 +1,54 @@
+"""Adjusting the model to the links that a person has judged."""
+
+import numpy as np
+
+from ontobridge.toolkit.matching import logistic
+from ontobridge.toolkit.matching.model import Together
+from ontobridge.toolkit.matching.pairs import rest_of
+from ontobridge.toolkit.matching.structure import agreement
+from ontobridge.toolkit.sparse import Floats
+
+# It takes a dozen or so telling links to move a weight by 1, so that a few cannot do harm.
+STIFFNESS = 3.0
+STRAYS = 0.03  # the share of the known links that may lie beyond where a review ended
+
+
+def refitted(second: Together, weights: logistic.Weights) -> Floats:
+    """The log-odds of each pair, with weights that are drawn from `weights` to the known links.
+
+    The other candidates of a concept with an accepted link count as false. Terms that are no help
+    in general join with a weight of 0, since they may well help here.
+    """
+    evidence = second.first.evidence
+    accepted, rejected = evidence.accepted, evidence.rejected
+    features = {**second.first.features, **_habits(second), **second.features}
+    # A concept's own verdicts would give the answer away, through the strength of its rivals.
+    blind = {**features, **second.left_rivals(np.exp(second.log_odds))}
+    prior = dict.fromkeys(features, 0.0) | dict(weights)
+    # A list of nothing but mistakes is no sample: rejected links weigh no more than accepted ones.
+    counts = np.where(rejected, min(1, accepted.sum() / max(rejected.sum(), 1)), 0.0)
+    counts[np.isin(evidence.pairs.a, evidence.pairs.a[accepted])] = 1
+    # A reviewer who began at the top has said nothing about the links further down.
+    usual = logistic.log_odds(blind, weights)
+    rows = np.flatnonzero(counts * (usual >= np.quantile(usual[accepted | rejected], STRAYS)))
+    examples = {term: values[rows] for term, values in blind.items()}
+    return logistic.log_odds(
+        features, logistic.fit(examples, accepted[rows], counts[rows], prior, STIFFNESS)
+    )
+
+
+def _habits(second: Together) -> logistic.Features:
+    """Whether this mapping leads many concepts to one, or to a broader or a narrower one."""
+    evidence, around = second.first.evidence, second.agreement
+    pairs, accepted = evidence.pairs, evidence.accepted.astype(float)
+    linked = rest_of(accepted, pairs.b)
+    return {
+        "taken": np.minimum(linked, 1),
+        "favourite": np.log1p(linked),
+        "claimed": np.log1p(rest_of(second.odds, pairs.b)),
+        "followed": agreement(evidence.left, evidence.right, pairs, accepted).followed,
+        "broader": around.broader,
+        "narrower": around.narrower,
+        "left_within": evidence.names.left_within**4,
+        "right_within": evidence.names.right_within**4,
+    }
