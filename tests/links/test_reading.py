@@ -1,11 +1,12 @@
 """Links as other tools and curators write them."""
 
 import json
+import random
 
 import pandas as pd
 import pytest
 
-from ontobridge import Taxonomy
+from ontobridge import Taxonomy, read_taxonomy
 from ontobridge.api.links import read_links
 from tests.formats.checks import refused
 
@@ -33,6 +34,8 @@ def sssom(*mappings, more=""):
         ("rules.tsv set.sssom.json", TABLES, "(SSSOM): 2 links"),
         ("rules.tsv set.sssom.ttl", TABLES, "(SSSOM): 2 links"),
         ("rules-iri.tsv skos-links.ttl", TURTLE, "(Turtle): 2 links"),
+        ("logmap.txt truth-iri.tsv", TURTLE, "3 links"),
+        ("logmap.tsv truth-iri.tsv", TURTLE, "3 links"),
         ("deeponto.tsv truth-iri.tsv", TURTLE, "3 links"),
         ("rules-iri.tsv external.sssom.tsv", TURTLE, "2 prefixes come from external.sssom.yml"),
         ("rules.tsv flipped.sssom.tsv", TABLES, "2 links are turned"),
@@ -169,3 +172,51 @@ def test_external2go(saved):
 def test_an_ontology_without_links_is_refused(inputs):
     with refused("holds no links"):
         read_links("left.ttl")
+
+
+def test_a_concordance_with_titles(data):
+    field = data / "inputs/field"
+    new, old = (read_taxonomy(field / f"codes-{year}.tsv") for year in (2099, 2094))
+    links = [["911110", "911100"], ["911120", "911100"]]
+    assert rows(read_links(field / "concordance.csv", new, old)) == links
+    assert rows(read_links(field / "concordance.csv", old, new)) == [link[::-1] for link in links]
+
+
+def test_pfam2go(data):
+    table = read_links(data / "inputs/field/external2go.txt")
+    assert rows(table) == [["Zz:Z1", "GO:9000002"], ["Zz:Z2", "GO:9000003"]]
+
+
+def test_a_table_without_a_header_keeps_its_direction_for_its_relations(saved):
+    table = read_links(saved("t.txt", "B:1|A:1|<|0.5|CLS\nB:2|A:2|=|1.0|CLS\n"), LEFT, RIGHT)
+    assert rows(table, "predicate", "score") == [
+        ["A:1", "B:1", "skos:narrowMatch", 0.5],
+        ["A:2", "B:2", "skos:exactMatch", 1],
+    ]
+
+
+def test_a_name_yields_to_the_content(saved):
+    path = saved("t.csv", "source,from,to\ncensus,A:1,B:1\ncensus,A:2,B:2\n")
+    assert rows(read_links(path, LEFT, RIGHT)) == [["A:1", "B:1"], ["A:2", "B:2"]]
+
+
+def test_two_columns_of_one_taxonomy_are_a_doubt(saved):
+    with refused("cannot tell which column holds the right concepts"):
+        read_links(saved("t.csv", "x,y,z\nA:1,B:1,B:2\nA:2,B:2,B:0\n"), LEFT, RIGHT)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_columns_in_any_order_under_any_header(saved, seed):
+    chance = random.Random(seed)
+    form = chance.choice(["{}:{}", "0{1}{0}"])
+    sides = [
+        [form.format(side, n) for n in range(30)] for side in (("1", "2") if seed % 2 else "AB")
+    ]
+    links = [[chance.choice(ids) for ids in sides] for _ in range(20)]
+    decoys = [[str(row), f"thing {row}", "2020"] for row in range(20)]
+    order = chance.sample(range(5), 5)
+    header = [chance.sample(["code 2017", "x", "Title", "2022 id", "notes"], 5)] * (seed % 3 > 0)
+    body = [[(link + decoy)[at] for at in order] for link, decoy in zip(links, decoys, strict=True)]
+    path = saved("t.csv", "\n".join(map(",".join, header + body)))
+    taxonomies = (Taxonomy.from_edges([], dict.fromkeys(ids, "")) for ids in sides)
+    assert rows(read_links(path, *taxonomies)) == links

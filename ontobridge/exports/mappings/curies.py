@@ -52,7 +52,7 @@ class Curies:
         named = [options.get(side) for side in SIDES] if isinstance(options, dict) else [None]
         same = named[0] == named[-1] and not str(named[0] or "<").startswith("<")
         sides = {side: _NO_SIDE if same else _NO_SIDE | {"name": side} for side in SIDES}
-        return Curies(cast(dict[str, Namespace], sides), given)
+        return Curies(sides, given)
 
     def curie(self, id_: str, side: str = "") -> str:
         """Without a side, it is a predicate, a person or the like."""

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
 from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.links.layout import find_columns
 from ontobridge.loaders.links.rows import FileLinks, file_links
 from ontobridge.loaders.links.sssom_header import read_metadata
 from ontobridge.loaders.tables.sheet import Sheet, Table
-from ontobridge.loaders.tables.table import locate, open_sheet
+from ontobridge.loaders.tables.table import open_sheet
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.links.columns import AGREEMENT_NAMES, END_NAMES, SCORES, TEXT_NAMES
 from ontobridge.toolkit.rules import ENDS
@@ -32,7 +32,8 @@ def read_links(source: InputFile | pd.DataFrame, sides: Sequence[Taxonomy]) -> F
 
 
 def sheet_links(sheet: Sheet, prefixes: Mapping[str, str], sides: Sequence[Taxonomy]) -> FileLinks:
-    table = sheet.read(locate(sheet, COLUMNS, ENDS, in_order=True))
+    sheet, positions = find_columns(sheet, COLUMNS, prefixes, sides)
+    table = sheet.read(positions)
     texts = {name: table.columns[name] for name in (*ENDS, *TEXT_NAMES) if name in table}
     cells = Table(texts, table.lines, table.report).to_frame()
     if "agreement" in table:
@@ -55,7 +56,7 @@ def _ranking_column(table: Table) -> str | None:
         if scores.null_count < len(scores):
             table.columns["score"] = Coded.of(scores.fill_null("")).take(codes)
     offered = [name for name in SCORES if name in table]
-    filled = {name: np.count_nonzero(table.columns[name].where(_is_numeric)) for name in offered}
+    filled = {name: int(table.columns[name].where(_is_numeric).sum()) for name in offered}
     if not any(filled.values()):
         for name in offered:  # A curator's confidence may be `high` or `low`.
             words = list(filter(None, table.texts(name)))
