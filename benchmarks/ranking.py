@@ -11,8 +11,8 @@ from benchmarks.harness import SHARED, need_shared_data, print_table
 from ontobridge.api.counting import count_task
 from ontobridge.api.options import DataOptions
 from ontobridge.toolkit.mining.scoring.measures import MEASURES
-from ontobridge.toolkit.mining.scoring.order import rank_order, significant
-from ontobridge.toolkit.mining.search.methods import rank_by_every_method
+from ontobridge.toolkit.mining.scoring.order import LEFT_OUT, rank_order, significant
+from ontobridge.toolkit.mining.search.methods import METHODS, all_rules
 from ontobridge.toolkit.mining.search.options import Selection
 
 REAL = ["ec-go", "sic-naics", "craft-cl-go"]
@@ -70,10 +70,15 @@ def affinity(rules, shrink=True, children=True, partners=True):
     return rank_order(significant(score), rules.n_ab, a, b)
 
 
+def ranked(rules, method):
+    keys = rules.keys(method)
+    return np.lexsort((-rules.n_ab, keys))[: np.count_nonzero(keys != LEFT_OUT)]
+
+
 def f1_by_method(left, right, a, b, truth):
     """The rows of the table, and the F1 of each of the paper's measures."""
     task = count_task(DataOptions(left=left, right=right, a=a, b=b))
-    rules = rank_by_every_method(task)
+    rules = all_rules(task)
     links = task.left.numbers(truth.antecedent), task.right.numbers(truth.consequent)
     true = pd.MultiIndex.from_arrays([rules.antecedents, rules.consequents]).isin(
         list(zip(*links, strict=True))
@@ -82,7 +87,7 @@ def f1_by_method(left, right, a, b, truth):
     def f1(order):
         return 100 * true[order[: true.sum()]].mean()
 
-    scores = {name: f1(order) for name, order, _ in rules.rankings()}
+    scores = {name: f1(ranked(rules, name)) for name in METHODS}
     paper = [name for name, measure in MEASURES.items() if measure.kind in ("flat", "hierarchical")]
     assert f1(affinity(rules)) == scores[Selection.measure]
     return {

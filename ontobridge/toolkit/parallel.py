@@ -34,6 +34,10 @@ def threaded_map(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def slices(size: int, each: int) -> list[slice]:
+    return [slice(start, min(start + each, size)) for start in range(0, size, each)]
+
+
 def interruptibly(work: Callable[[], Result]) -> Result:
     """Run in a thread, since Ctrl-C cannot reach the main one inside a long native call."""
     (result,) = threaded_map(lambda job: job(), [work], 1)

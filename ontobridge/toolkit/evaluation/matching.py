@@ -1,6 +1,7 @@
 """Matching accuracy: the closest found rule for each true one, and the other way round."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +9,13 @@ import pandas as pd
 
 from ontobridge.toolkit.compiled import kernel
 from ontobridge.toolkit.evaluation.lineage import Lineage
+from ontobridge.toolkit.parallel import slices, threaded_map
 from ontobridge.toolkit.progress import step
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 TRUE_RULES_AT_ONCE = 64  # Their CLA to every concept stays in the processor's cache.
+RULES_AT_ONCE = 8 * 125_000  # whole bytes of flags
 
 
 class Links(NamedTuple):
@@ -61,14 +64,55 @@ def match(left: Taxonomy, right: Taxonomy, true: Links, found: Sequence[Links]) 
     lefts = _Ends(left, true.antecedents, [rules.antecedents for rules in found])
     rights = _Ends(right, true.consequents, [rules.consequents for rules in found])
     results = [Matches(Closest.none(true.size), Closest.none(rules.size)) for rules in found]
+    rows = [Links(lefts.row_of[a], rights.row_of[b]) for a, b in found]
     with step("Matching rules", true.size) as advance:
         for start in range(0, true.size, TRUE_RULES_AT_ONCE):
             block = true.take(slice(start, start + TRUE_RULES_AT_ONCE))
             tables = lefts.cla_table(block.antecedents), rights.cla_table(block.consequents)
-            for *rows, result in zip(lefts.rows, rights.rows, results, strict=True):
-                _search(*tables, Links(*rows), start, *result)
+            for of_set, result in zip(rows, results, strict=True):
+                _search(*tables, of_set, start, *result)
             advance(block.size)
     return results
+
+
+def accuracies(
+    left: Taxonomy,
+    right: Taxonomy,
+    true: Links,
+    rules: Links,
+    subsets: Sequence[Ints],
+    threads: int,
+) -> Iterator[tuple[Floats, Floats]]:
+    """For subsets of the same rules, as by `np.packbits`: the MA of the true and the found ones.
+
+    Subsets may be huge, so unlike `match` this keeps one number for a rule, however many have it.
+    """
+    used = _unpacked(reduce(np.bitwise_or, subsets), rules.size)
+    lefts, rights = map(_Ends, (left, right), true, ([ends[used]] for ends in rules))
+    of_true, of_found = np.zeros((len(subsets), true.size)), np.zeros(rules.size)
+
+    def tables_of(block: slice) -> tuple[Floats, Floats]:
+        return lefts.cla_table(true.antecedents[block]), rights.cla_table(true.consequents[block])
+
+    def improve(tables: tuple[Floats, Floats], part: slice) -> Floats:
+        best, flags = np.zeros((len(subsets), tables[0].shape[1])), slice(part.start // 8, None)
+        found, row_of = rules.take(part), Links(lefts.row_of, rights.row_of)
+        for subset, of_subset in zip(subsets, best, strict=True):
+            _raise_products(*tables, row_of, found, subset[flags], of_subset, of_found[part])
+        return best
+
+    blocks, parts = slices(true.size, TRUE_RULES_AT_ONCE), slices(rules.size, RULES_AT_ONCE)
+    with step("Matching rules", len(blocks)) as advance:
+        for block, tables in zip(blocks, threaded_map(tables_of, blocks, threads), strict=True):
+            for best in threaded_map(partial(improve, tables), parts, threads):
+                np.maximum(of_true[:, block], best, out=of_true[:, block])
+            advance(1)
+    for products, subset in zip(of_true, subsets, strict=True):
+        yield np.sqrt(products), np.sqrt(of_found[_unpacked(subset, rules.size)])
+
+
+def _unpacked(subset: Ints, size: int) -> Flags:
+    return np.unpackbits(subset, count=size).view(bool)
 
 
 class _Ends:
@@ -78,8 +122,7 @@ class _Ends:
         used = np.zeros(len(taxonomy), bool)
         for concepts in found:
             used[concepts] = True
-        numbers = np.cumsum(used, dtype=np.int32) - np.int32(1)
-        self.rows = [numbers[concepts] for concepts in found]
+        self.row_of = np.cumsum(used, dtype=np.int32) - np.int32(1)
         self._concepts = np.flatnonzero(used)
         self._lineage = Lineage(taxonomy, np.concatenate([true, self._concepts]))
 
@@ -113,3 +156,30 @@ def _search(
             if first * second > true_best[column]:
                 true_best[column] = first * second
                 true_partners[true], true_firsts[true], true_seconds[true] = rule, first, second
+
+
+@kernel
+def _raise_products(
+    left: Floats,
+    right: Floats,
+    row_of: Links,
+    found: Links,
+    flags: Ints,
+    of_true: Floats,
+    of_found: Floats,
+) -> None:
+    """Raise the best product of two CLA values on both sides, with the flagged rules."""
+    # Positive floats order as their bits do, and only a maximum of integers becomes vector code.
+    true_bits, found_bits = of_true.view(np.int64), of_found.view(np.int64)
+    (left_rows, right_rows), (antecedents, consequents) = row_of, found
+    for byte in range((len(of_found) + 7) // 8):
+        for bit in range(8 if flags[byte] else 0):
+            if flags[byte] & 128 >> bit:
+                rule = 8 * byte + bit
+                a, b = left_rows[antecedents[rule]], right_rows[consequents[rule]]
+                largest = found_bits[rule]
+                for column in range(len(true_bits)):
+                    product = np.float64(left[a, column] * right[b, column]).view(np.int64)
+                    true_bits[column] = max(true_bits[column], product)
+                    largest = max(largest, product)
+                found_bits[rule] = largest

@@ -74,12 +74,16 @@ class Hits:
             return None
         at_cut = scores[k - 1]
         tied = np.flatnonzero(np.isnan(scores) if np.isnan(at_cut) else scores == at_cut)
-        before, last = int(tied[0]), int(tied[-1]) + 1
-        if last == k:
+        return self.tie_of_ranks(k, int(tied[0]) + 1, int(tied[-1]) + 1)
+
+    def tie_of_ranks(self, k: int, first: int, last: int) -> Tie | None:
+        """Given the ranks that share the score of rank k."""
+        if last <= k:
             return None
+        before = first - 1
         inside = self.among_first(last) - self.among_first(before)
         expected = self.among_first(before) + inside * (k - before) / (last - before)
-        return Tie(before + 1, last, inside, f1(expected, k, self.true))
+        return Tie(first, last, inside, f1(expected, k, self.true))
 
     def sizes(self, k: int) -> tuple[int, int]:
         """How many rules the settings "top k" and "best possible" take."""
@@ -87,7 +91,10 @@ class Hits:
 
     def scores(self, matches: Matches) -> RuleScores:
         """Score the prefix that was matched."""
-        of_true, of_found = matches.of_true.ma(), matches.of_found.ma()
+        return self.scores_from(matches.of_true.ma(), matches.of_found.ma())
+
+    def scores_from(self, of_true: Floats, of_found: Floats) -> RuleScores:
+        """The same from each rule's matching accuracy, in any order."""
         found, covered = len(of_found), fsum(of_true)
         true_found = self.among_first(found)
         rlp, rlr = ratio(covered, found), ratio(covered, self.true)

@@ -27,6 +27,11 @@ class Measure:
     formula: Formula
     bound: Formula
 
+    @property
+    def needs_hierarchy(self) -> bool:
+        """Whether two rules with the same counts can score differently."""
+        return self.kind in ("hierarchical", "ours")
+
     def score(self, table: Contingency) -> Floats:
         with np.errstate(all="ignore"):
             return self.formula(table)

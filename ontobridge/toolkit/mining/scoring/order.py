@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
 
 DIGITS = 12
+LEFT_OUT = np.iinfo(np.int64).max
 
 # A structured array with at least these fields. Scores are already rounded.
 Records = NDArray[Any]
@@ -26,11 +27,17 @@ def significant(scores: Floats) -> Floats:
         return np.rint(scores * up / down) * down / up + 0.0  # Adding 0.0 turns -0.0 into 0.0.
 
 
+def score_keys(scores: Floats) -> Ints:
+    """Integers that rise as scores fall, with NaN last, and all of them before `LEFT_OUT`."""
+    bits = (0.0 - scores).view(np.int64)
+    return np.where(np.isnan(scores), LEFT_OUT - 1, bits ^ (bits >> 63 & LEFT_OUT))
+
+
 def rank_order(scores: Floats, n_ab: Ints, antecedents: Ints, consequents: Ints) -> Ints:
     """The positions of rules from best to worst, with NaN last."""
     # Two sorts of packed integers take a third of the time of `np.lexsort`.
     by_score = np.unique(-scores, return_inverse=True)[1]
-    by_count = np.unique(by_score << 32 | (0xFFFFFFFF - n_ab), return_inverse=True)[1]
+    by_count = np.unique(by_score << 32 | (np.int64(0xFFFFFFFF) - n_ab), return_inverse=True)[1]
     by_ids = np.argsort(antecedents.astype(np.int64) << 32 | consequents)
     return by_ids[np.sort(by_count[by_ids] << 32 | np.arange(len(by_ids))) & 0xFFFFFFFF]
 

@@ -20,6 +20,7 @@ from ontobridge.toolkit.mining.scoring import tails
 from ontobridge.toolkit.sparse import Csr, Int, Ints
 
 TIED = 1 + 1e-12
+TABLES_REMEMBERED = 2**13
 
 _intensity_bound = kernel(tails.intensity_bound)
 
@@ -29,13 +30,6 @@ class Relative(NamedTuple):
 
     concept: Ints
     n_ab: Ints
-
-
-@kernel
-def _offer(best: Relative, rule: int, concept: Int, count: Int, divisors: Ints) -> None:
-    held = best.concept[rule]
-    if held < 0 or count * divisors[held] > best.n_ab[rule] * divisors[concept]:
-        best.concept[rule], best.n_ab[rule] = concept, count
 
 
 @kernel
@@ -53,6 +47,7 @@ def best_on_left(
         grouped.consequents.indices,
         index.column_objects,
     )
+    (rivals, counts), column_of = best, index.column_of
     for group in range(len(grouped.antecedents)):
         a, look_ups = grouped.antecedents[group], 0
         for rule in range(starts[group], starts[group + 1] if len(column_objects.indices) else 0):
@@ -68,12 +63,15 @@ def best_on_left(
                 _mark(index.members, other, space.marks, np.uint8(1))
             else:
                 row = whole_row(index, space, other)
+            some_excluded = index.excluded.indptr[other] < index.excluded.indptr[other + 1]
             for rule in range(starts[group], starts[group + 1]):
-                b = np.int64(consequents[rule])
-                column = np.int64(index.column_of[b])
+                b, held = np.int64(consequents[rule]), rivals[rule]
+                column = np.int64(column_of[b])
                 count = _marked(column_objects, column, space.marks) if one_by_one else row[column]
-                if not is_excluded(index.excluded, other, b):
-                    _offer(best, rule, other, count, divisors)
+                if some_excluded and is_excluded(index.excluded, other, b):
+                    continue
+                if held < 0 or count * divisors[held] > counts[rule] * divisors[other]:
+                    rivals[rule], counts[rule] = other, count
             if one_by_one:
                 _mark(index.members, other, space.marks, np.uint8(0))
 
@@ -108,14 +106,16 @@ def best_on_right(
     best: Relative,
 ) -> None:
     """Replace the consequent by each of its relatives."""
-    starts, consequents = grouped.consequents
+    (starts, consequents), (rivals, counts) = grouped.consequents, best
     for group in range(len(grouped.antecedents)):
         row = whole_row(index, space, np.int64(grouped.antecedents[group]))
         for rule in range(starts[group], starts[group + 1]):
             b = consequents[rule]
             for position in range(relatives.indptr[b], relatives.indptr[b + 1]):
-                other = np.int64(relatives.indices[position])
-                _offer(best, rule, other, np.int64(row[index.column_of[other]]), divisors)
+                other, held = relatives.indices[position], rivals[rule]
+                count = row[index.column_of[other]]
+                if held < 0 or count * divisors[held] > counts[rule] * divisors[other]:
+                    rivals[rule], counts[rule] = other, count
 
 
 @kernel
@@ -130,18 +130,25 @@ def more_intense(
     """For each rule, the two concepts of a rule that makes AROMA drop it, or -1 twice."""
     (starts, consequents), (n, n_a, n_b) = grouped.consequents, sizes
     rivals = np.full((len(consequents), 2), -1, np.int32)
-    to_beat, known, known_in = np.empty(len(consequents)), np.empty(len(n_b)), np.full(len(n_b), -1)
-    visit = 0
+    to_beat, column_of = np.empty(len(consequents)), index.column_of
+    tables, known = np.zeros((TABLES_REMEMBERED, 3), np.int64), np.empty(TABLES_REMEMBERED)
+
+    def intensity(a: int, b: int, ab: int) -> float:
+        """Many rules share a table, so the recent ones are remembered."""
+        slot = (a * 7919 + b * 257 + ab) & TABLES_REMEMBERED - 1
+        if tables[slot, 0] != a or tables[slot, 1] != b or tables[slot, 2] != ab:
+            tables[slot, 0], tables[slot, 1], tables[slot, 2] = a, b, ab
+            known[slot] = tails.intensity(n, a, b, ab)
+        return known[slot]
+
     for group in range(len(grouped.antecedents)):
         a, left = grouped.antecedents[group], starts[group + 1] - starts[group]
         for rule in range(starts[group], starts[group + 1]):
-            to_beat[rule] = TIED * tails.intensity(
-                n, n_a[a], n_b[consequents[rule]], grouped.n_ab[rule]
-            )
+            to_beat[rule] = TIED * intensity(n_a[a], n_b[consequents[rule]], grouped.n_ab[rule])
         for position in range(above.indptr[a], above.indptr[a + 1]):
             if not left:
                 break
-            general, visit = np.int64(above.indices[position]), visit + 1
+            general = np.int64(above.indices[position])
             row = whole_row(index, space, general)
             for rule in range(starts[group], starts[group + 1]):
                 if rivals[rule, 0] >= 0:
@@ -149,17 +156,13 @@ def more_intense(
                 b = consequents[rule]
                 for place in range(below.indptr[b], below.indptr[b + 1]):
                     specific = below.indices[place]
-                    count = row[index.column_of[specific]] + 0  # widens to 64 bits
-                    if known_in[specific] != visit:
-                        if (
-                            not count
-                            or _intensity_bound(n, n_a[general], n_b[specific], count)
-                            < to_beat[rule]
-                        ):
-                            continue
-                        known[specific] = tails.intensity(n, n_a[general], n_b[specific], count)
-                        known_in[specific] = visit
-                    if known[specific] > to_beat[rule]:
+                    count = row[column_of[specific]] + 0  # widens to 64 bits
+                    if not count:
+                        continue
+                    size_a, size_b = n_a[general], n_b[specific]
+                    if _intensity_bound(n, size_a, size_b, count) < to_beat[rule]:
+                        continue
+                    if intensity(size_a, size_b, count) > to_beat[rule]:
                         rivals[rule, 0], rivals[rule, 1] = general, specific
                         left -= 1
                         break
