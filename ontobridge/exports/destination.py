@@ -46,6 +46,7 @@ class Destination:
     def write(self, table: Batches, whole: object = None) -> None:
         """Write the `whole` result if the format holds it, and else its table."""
         kind, content = ("table", table) if self.is_table else (self.content, whole)
+        kind = "rules" if kind == "weights" else kind
         # A `RuleExport` carries the options itself.
         taken = [self.options] if kind == "taxonomy" and self.format.options else []
         with replacing(self.path) as scratch:

@@ -2,8 +2,9 @@
 
 For each kind of content that its format holds, a module defines `write_KIND(content, path)`: a
 `table` comes as `Batches`, `rules` as a `RuleExport`, and a `taxonomy`, `benchmark` or `comparison`
-as itself. A format with options gets them after a taxonomy's path. Anything can be written as a
-table. A module may also define `check_options`, which is called before the work starts.
+as itself. A crosswalk's `weights` are written as rules. A format with options gets them after a
+taxonomy's path. Anything can be written as a table. A module may also define `check_options`, which
+is called before the work starts.
 """
 
 from pathlib import Path
@@ -25,15 +26,17 @@ class Format(NamedTuple):
     most_rules: int | None = None
 
 
+_LINKS = "rules weights"
+
 FORMATS = (
     Format("TSV", "tables.tsv", ".tsv .txt"),
     Format("CSV", "tables.csv", ".csv"),
     Format("JSON", "tables.json", ".json", "table benchmark comparison"),
     Format("Parquet", "tables.parquet", ".parquet", compressed=True),
     Format("xlsx", "tables.xlsx", ".xlsx", compressed=True),
-    Format("SSSOM", "mappings.sssom", ".sssom.tsv .sssom", "rules", "predicate metadata"),
-    Format("SSSOM JSON", "mappings.sssom_json", ".sssom.json", "rules", "predicate metadata"),
-    Format("Alignment", "mappings.alignment", ".rdf .xml", "rules", "predicate metadata"),
+    Format("SSSOM", "mappings.sssom", ".sssom.tsv .sssom", _LINKS, "predicate metadata"),
+    Format("SSSOM JSON", "mappings.sssom_json", ".sssom.json", _LINKS, "predicate metadata"),
+    Format("Alignment", "mappings.alignment", ".rdf .xml", _LINKS, "predicate metadata"),
     Format("CAFA", "cafa", ".cafa.tsv .cafa", "predictions"),
     Format("OBO", "ontologies.obo", ".obo", "taxonomy"),
     Format("Turtle", "ontologies.turtle", ".ttl", "taxonomy", "metadata"),
@@ -53,7 +56,7 @@ def is_mapping_file(path: PathLike) -> bool:
     name = Path(Path(path).name.lower())
     stem = name.stem if name.suffix in COMPRESSIONS else name.name
     return any(
-        stem.endswith(tuple(one.extensions.split())) for one in FORMATS if one.holds == "rules"
+        stem.endswith(tuple(one.extensions.split())) for one in FORMATS if one.holds == _LINKS
     )
 
 

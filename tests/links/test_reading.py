@@ -220,3 +220,14 @@ def test_columns_in_any_order_under_any_header(saved, seed):
     path = saved("t.csv", "\n".join(map(",".join, header + body)))
     taxonomies = (Taxonomy.from_edges([], dict.fromkeys(ids, "")) for ids in sides)
     assert rows(read_links(path, *taxonomies)) == links
+
+
+def test_codes_that_pandas_saved_as_floats(saved):
+    sides = Taxonomy.from_edges([("11", "1")]), Taxonomy.from_edges([("22", "2")])
+    path = saved("t.csv", "old,title,new\n11.0,a,22.0\n1.0,b,\n1.0,c,2.0\n")
+    assert rows(read_links(path, *sides)) == [["11", "22"], ["1", "2"]]
+
+
+def test_an_odd_modifier_asserts_nothing():
+    with refused("'not.' is no predicate_modifier"):
+        read_links(sssom("A:1,=,B:1,Not."))

@@ -318,3 +318,27 @@ def test_what_the_first_release_wrote_reads_back(data, name):
         assert set(read_taxonomy(path).edges()) == {(b, a) for a, b in pairwise(ids)}
     else:
         assert ends(read_links(path).rows) == list(map(list, zip(ids, ids[::-1], strict=True)))
+
+
+def test_a_crosswalk_has_its_weights_as_confidences(inputs, tmp_path):
+    weights = ontobridge.crosswalk(*EDITIONS)
+    write(weights, path := tmp_path / "w.sssom.tsv")
+    read = peer(path).df
+    written = {(f"codes-old:{a}", f"codes-new:{b}") for a, b in ends(weights)}
+    assert set(zip(read["subject_id"], read["object_id"], strict=True)) == written
+    assert sorted(read["confidence"]) == pytest.approx(sorted(weights["weight"]))
+    assert "semapv:UnspecifiedMatching" not in set(read["mapping_justification"])
+
+
+@pytest.mark.parametrize("form", ["json", "rdf", "owl"])
+def test_we_read_what_sssom_py_writes(inputs, tmp_path, form):
+    from sssom import writers
+
+    with (
+        (path := tmp_path / f"m.{form}").open("w") as file,
+        warnings.catch_warnings(action="ignore"),
+    ):
+        getattr(writers, f"write_{form}")(peer(inputs / "contradicted.sssom.tsv"), file)
+    links = read_links(path).rows.sort_values("antecedent")
+    assert links["antecedent"].tolist() == ["AA:1", "AA:2", "AA:3"]
+    assert links["verdict"].tolist() == ["accepted", "accepted", "rejected"]

@@ -26,6 +26,9 @@ _JUSTIFICATIONS = {
     "objects": "InstanceBasedMatching",
     "structure": "StructuralMatching",
     "known": "ManualMappingCuration",
+    # A crosswalk borrows weights from a code's parent, or from its links in a mapping.
+    "parent": "StructuralMatching",
+    "match": "CompositeMatching",
 }
 
 
@@ -122,8 +125,8 @@ def _justifications(frame: pd.DataFrame) -> pd.Series:
         kinds = {_JUSTIFICATIONS.get(kind, "UnspecifiedMatching") for kind in evidence.split("+")}
         return f"semapv:{kinds.pop() if len(kinds) == 1 else 'CompositeMatching'}"
 
-    if "evidence" in frame:
-        evidence = texts(frame["evidence"])
+    if (stated := column(frame, "evidence", "basis")) is not None:
+        evidence = texts(stated)
     else:
         evidence = pd.Series("objects" if "n_ab" in frame else "", frame.index, str)
     found = pd.Series(each(evidence.to_frame("kinds"), "kinds", named), frame.index).astype(str)
@@ -141,7 +144,7 @@ def _figures(frame: pd.DataFrame) -> pd.DataFrame:
         figures["confidence"] = numbers(confidence, 0, 1)
     elif "weight" not in frame and {"n_ab", "n_a"} <= set(frame):
         figures["confidence"] = numbers(frame["n_ab"]) / numbers(frame["n_a"]).clip(lower=1)
-    elif (other := column(frame, "score", "weight", "similarity")) is not None:
+    elif (other := column(frame, "weight", "score", "similarity")) is not None:
         values = numbers(other)
         name = "confidence" if _are_fractions(values.to_numpy()) else "score"
         figures[name] = values

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ontobridge.loaders.tables.content import column_holding, filled, fits_of, note_choice
-from ontobridge.loaders.tables.sheet import Names, Sheet
+from ontobridge.loaders.tables.sheet import IsId, Names, Sheet
 from ontobridge.loaders.tables.table import locate
 from ontobridge.toolkit.links.predicates import SKOS_MATCHES, SYMBOLS, predicate_of
 from ontobridge.toolkit.links.resolution import Speller
@@ -19,12 +19,12 @@ def find_columns(
     sheet: Sheet, columns: Names, prefixes: Mapping[str, str], sides: Sequence[Taxonomy]
 ) -> tuple[Sheet, dict[str, int]]:
     """The ends stay in the file's own direction, since its predicates speak of that."""
-    spellers = [Speller(taxonomy, prefixes) for taxonomy in sides]
+    tests = [_id_test(Speller(taxonomy, prefixes)) for taxonomy in sides]
 
     def is_id(cell: str) -> bool:
-        return any(speller.knows(cell) for speller in spellers)
+        return any(knows(cell) for knows in tests)
 
-    if spellers:
+    if sides:
         sheet = sheet.headed_by(is_id)
     found = sheet.find_all(columns)
     named = [found[end] for end in ENDS if end in found]
@@ -33,16 +33,25 @@ def find_columns(
     if len(named) == 2 and (set(named) <= set(holding) or len(holding) < 2):
         return sheet, found
     if len(holding) < 2:
+        if sides and len(free) > 2 and not named:
+            samples = " and ".join(taxonomy.ids[0] for taxonomy in sides)
+            cause = f"it has no two columns with ids of the taxonomies, such as {samples}"
+            raise sheet.error(cause, "Check the taxonomies, and how the ids are written.")
         return sheet, locate(sheet, columns, ENDS, in_order=True)
-    ends = _holding_ends(sheet, spellers, holding, [found.get(end) for end in ENDS])
+    ends = _holding_ends(sheet, tests, holding, [found.get(end) for end in ENDS])
     # Whatever names one end settles the direction. Otherwise the order of the columns does.
     backwards = found.get(ENDS[1]) == ends[0] or found.get(ENDS[0]) == ends[1]
     found |= dict(zip(ENDS, ends[::-1] if backwards else ends, strict=True))
     return sheet, _unnamed_columns(sheet, found) | found
 
 
+def _id_test(speller: Speller) -> IsId:
+    """pandas and R write the code 12 as 12.0 throughout a column that has a gap."""
+    return lambda cell: bool(speller.find(cell) or speller.find(cell.removesuffix(".0")))
+
+
 def _holding_ends(
-    sheet: Sheet, spellers: Sequence[Speller], holding: list[int], named: list[int | None]
+    sheet: Sheet, tests: Sequence[IsId], holding: list[int], named: list[int | None]
 ) -> list[int]:
     """The two of these columns that hold the ends, in the order of the table."""
     if len(holding) == 2:  # Two editions may share so many codes that each fits either column.
@@ -51,10 +60,10 @@ def _holding_ends(
                 note_choice(sheet, sheet.title(at), "links", "only two columns hold known ids")
         return holding
     ends: list[int] = []
-    for side, speller, usual in zip(SIDES, spellers, named, strict=True):
+    for side, is_id, usual in zip(SIDES, tests, named, strict=True):
         others = [at for at in holding if at not in ends]
         role = f"{side} concepts"
-        at = column_holding(sheet, speller.knows, role=role, fix=_FIX, named=usual, among=others)
+        at = column_holding(sheet, is_id, role=role, fix=_FIX, named=usual, among=others)
         if at is None:
             raise sheet.error(f"no column holds the {role}", "Check the taxonomies.")
         ends.append(at)

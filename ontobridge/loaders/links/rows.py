@@ -21,7 +21,7 @@ def file_links(
     cells: pd.DataFrame, report: LoadReport, prefixes: Mapping[str, str] | None = None
 ) -> FileLinks:
     """`cells` are those that `claims` takes, and maybe the numbers `score`, `n_ab` and `rank`."""
-    rows = claims(cells)
+    rows = claims(cells, report.source)
     for figure in cells.columns.intersection(["score", "n_ab", "rank"]):
         rows[figure] = cells[figure]
     no_concept = ["", NO_TERM, as_iri(NO_TERM)]

@@ -34,6 +34,10 @@ def read_links(source: InputFile | pd.DataFrame, sides: Sequence[Taxonomy]) -> F
 def sheet_links(sheet: Sheet, prefixes: Mapping[str, str], sides: Sequence[Taxonomy]) -> FileLinks:
     sheet, positions = find_columns(sheet, COLUMNS, prefixes, sides)
     table = sheet.read(positions)
+    for end in ENDS:
+        sample = table.columns[end].values[:100].to_pylist()
+        if sides and not any(text in side.index for side in sides for text in sample):
+            table.restore_whole_numbers(end)
     texts = {name: table.columns[name] for name in (*ENDS, *TEXT_NAMES) if name in table}
     cells = Table(texts, table.lines, table.report).to_frame()
     if "agreement" in table:

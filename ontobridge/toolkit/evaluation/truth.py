@@ -144,6 +144,8 @@ def ranking(table: LinkTable, numbering: Numbering) -> tuple[Links, Floats | Non
         moved = int((order != np.arange(len(order))).sum())
         table.report.notice("rules change place when ranked by descending score", moved)
         table, scores = table._replace(rows=table.rows.iloc[order]), scores[order]
+    else:
+        table.report.notice("rules have no score, and rank as they are listed", len(table.rows))
     links = numbering.links(table, "rules")
     first = _first_mentions(links, table, "rules")
     unknown = first & ~numbering.known(links)

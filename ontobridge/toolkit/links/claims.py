@@ -5,39 +5,46 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.links.predicates import DENIALS, as_curie, justification_of, predicate_of
 from ontobridge.toolkit.links.table import ACCEPTED, REJECTED, UNSURE, VERDICTS
 from ontobridge.toolkit.rules import ENDS
 from ontobridge.toolkit.sparse import Flags
 
 _NOT = ("not", "sssom:negatedpredicate")
+_NO_MODIFIER = ("", "-", "na", "nan", "none", "null")
 _VERDICT_WORDS = {
     **dict.fromkeys(("rejected", "reject", "no", "false", "wrong", "incorrect"), REJECTED),
     **dict.fromkeys(("unsure", "uncertain", "maybe", "?"), UNSURE),
 }
 
 
-def claims(cells: pd.DataFrame) -> pd.DataFrame:
+def claims(cells: pd.DataFrame, source: str | None = None) -> pd.DataFrame:
     """The rows of a `LinkTable`, from the ends and from any of `TEXT_NAMES` and `agreement`."""
     rows = cells[list(ENDS)].astype(str)
     rows["predicate"] = each(cells, "predicate", lambda t: "" if t == "?" else predicate_of(t))
-    rows["verdict"] = _verdicts(cells, rows["predicate"].isin(DENIALS).to_numpy())
+    denying = rows["predicate"].isin(DENIALS).to_numpy()
+    rows["verdict"] = _verdicts(cells, denying, denying ^ is_negated(cells, source))
     rows["justification"] = each(cells, "justification", justification_of)
     return rows
 
 
-def is_negated(cells: pd.DataFrame) -> Flags:
-    return each(cells, "modifier", lambda text: as_curie(text).lower()).isin(_NOT)
+def is_negated(cells: pd.DataFrame, source: str | None = None) -> Flags:
+    """A modifier that we cannot read may well be a negation, so it is refused."""
+    modifiers = each(cells, "modifier", lambda text: as_curie(text).lower())
+    if odd := [text for text in modifiers.categories if text not in (*_NOT, *_NO_MODIFIER)]:
+        cause, fix = f"{odd[0]!r} is no predicate_modifier", "Write Not, or leave the cell empty."
+        raise OntobridgeError(cause, fix=fix, source=source)
+    return modifiers.isin(_NOT)
 
 
-def _verdicts(cells: pd.DataFrame, denying: Flags) -> pd.Categorical:
+def _verdicts(cells: pd.DataFrame, denying: Flags, negated: Flags) -> pd.Categorical:
     def say(column: str, verdict: str) -> Flags:
         # In a column of verdicts, an empty cell is a link that nobody has looked at.
         words = _VERDICT_WORDS | ({"": UNSURE} if column == "verdict" and column in cells else {})
         return each(cells, column, lambda text: words.get(text.lower(), ACCEPTED)) == verdict
 
     agreement = cells["agreement"].to_numpy() if "agreement" in cells else np.ones(len(cells))
-    negated = denying ^ is_negated(cells)
     refused = say("verdict", REJECTED) | say("status", REJECTED) | (agreement < 0)
     unsure = say("verdict", UNSURE) | say("status", UNSURE) | (agreement == 0)
     unsure |= each(cells, "predicate", str) == "?"

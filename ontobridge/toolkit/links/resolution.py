@@ -41,9 +41,6 @@ class Speller:
                     return form
         return None
 
-    def knows(self, text: str) -> bool:
-        return self.find(text) is not None
-
     def column(self, cells: pd.Series) -> Spelled:
         codes, distinct = pd.factorize(cells)
         texts: list[str] = distinct.tolist()
