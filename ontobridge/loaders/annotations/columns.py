@@ -173,7 +173,8 @@ def chosen(sheet: Sheet, name: str) -> int:
 
 def _likely_concept(sheet: Sheet, object_at: int | None) -> dict[str, int]:
     """Columns of two vocabularies are the two sides, and only the user knows which is which."""
-    named = [at for at in map(sheet.find, VOCABULARIES.values()) if at is not None]
+    plurals = ([*usual, *(f"{name}s" for name in usual)] for usual in VOCABULARIES.values())
+    named = [at for at in map(sheet.find, plurals) if at is not None]
     general = sheet.find(["concept", *COLUMNS["concept"]])
     triple = sheet.find_each(["object", "subject", "predicate"])
     if len(triple) == 3 and not sheet.find_each(["concept"]):

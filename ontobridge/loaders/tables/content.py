@@ -127,9 +127,7 @@ def fits_of(
 ) -> dict[int, Fit]:
     fits = {}
     for at, column in sheet.cells(among, whole=whole).items():
-        cells = filled(column.values)
-        step = max(1, -(-len(cells) // CELLS_TESTED[whole]))
-        tested = cells[::step].to_pylist()
+        tested = spread(filled(column.values), CELLS_TESTED[whole]).to_pylist()
         fits[at] = fit_of(pa.array(filter(is_id, tested), pa.string()), len(tested), column)
     return fits
 
@@ -162,9 +160,13 @@ def is_gap(cells: pa.StringArray) -> Flags:
     return pc.is_in(pc.ascii_lower(cells), _GAPS).to_numpy(zero_copy_only=False)
 
 
+def spread(cells: pa.StringArray, most: int = CELLS_TESTED[False]) -> pa.StringArray:
+    """Some cells from all over a column."""
+    return cells[:: max(1, -(-len(cells) // most))]
+
+
 def share_matching(cells: pa.StringArray, pattern: str) -> float:
-    """Judged on cells from all over the column."""
-    some = cells[:: max(1, len(cells) // CELLS_TESTED[False])]
+    some = spread(cells)
     return pc.match_substring_regex(some, pattern).true_count / max(len(some), 1)
 
 

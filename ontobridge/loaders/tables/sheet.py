@@ -119,7 +119,10 @@ class Table:
 
     def equal(self, name: str, text: str) -> Flags:
         column = self.columns[name]
-        return column.codes == pc.index(column.values, text).as_py()
+        flags = pc.equal(column.values, text)
+        if not flags.true_count:
+            return np.zeros(len(self), bool)
+        return flags.to_numpy(zero_copy_only=False)[column.codes]
 
     def take(self, rows: Flags | Ints) -> "Table":
         columns = {name: column.take(rows) for name, column in self.columns.items()}
@@ -262,10 +265,14 @@ class Sheet:
 
         return replace(self, header=[*self.header, name], batches=batches, reheaded=None)
 
-    def read(self, positions: Mapping[str, int]) -> Table:
-        return self._without_filler(self._coded(positions), positions)
+    def read(self, positions: Mapping[str, int], unique: Collection[str] = ()) -> Table:
+        """`unique` columns seldom repeat a cell, so no time is spent on finding those that do."""
+        plain = {*positions.values()} - {at for name, at in positions.items() if name not in unique}
+        return self._without_filler(self._coded(positions, plain=plain), positions)
 
-    def _coded(self, positions: Mapping[str, int], most: int | None = None) -> Table:
+    def _coded(
+        self, positions: Mapping[str, int], most: int | None = None, plain: Collection[int] = ()
+    ) -> Table:
         distinct = sorted(set(positions.values()))
         parts: dict[int, list[Coded]] = {position: [Coded.of([])] for position in distinct}
         lines = [np.empty(0, np.uint32)]
@@ -273,12 +280,13 @@ class Sheet:
             batch.count_in(self.report)
             lines.append(batch.lines[:most].astype(np.uint32))
             for position, cells in zip(distinct, batch.columns, strict=True):
-                codes, values = Coded.of(cells[:most])
+                codes, values = _numbered([cells]) if position in plain else Coded.of(cells[:most])
                 parts[position].append(Coded(codes, _tidied(values)))
             if most is not None and not (most := most - len(lines[-1])):
                 break
         # Joining also merges the values that trimming made equal.
-        joined = {position: join_blocks(parts.pop(position)) for position in distinct}
+        joined = {at: _numbered([part.values for part in parts.pop(at)]) for at in plain}
+        joined |= {at: join_blocks(parts.pop(at)) for at in list(parts)}
         pa.default_memory_pool().release_unused()
         columns = {name: joined[position] for name, position in positions.items()}
         return Table(columns, np.concatenate(lines), self.report)
@@ -309,6 +317,11 @@ def add_counts(report: LoadReport, more: LoadReport) -> None:
         report.leave_out(what, count, more.examples.get(what, ()))
     for what, count in more.noticed.items():
         report.notice(what, count, more.examples.get(what, ()))
+
+
+def _numbered(parts: list[pa.StringArray]) -> Coded:
+    values = pa.concat_arrays(parts)
+    return Coded(np.arange(len(values), dtype=np.int32), values)
 
 
 def _tidied(values: pa.StringArray) -> pa.StringArray:

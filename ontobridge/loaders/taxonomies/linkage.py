@@ -7,7 +7,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontobridge.loaders.tables.content import CLEARLY, FAR, NEARLY_ALL, Fit, filled, fit_of, is_gap
+from ontobridge.loaders.tables.content import (
+    CLEARLY,
+    FAR,
+    NEARLY_ALL,
+    Fit,
+    counts_rows,
+    filled,
+    fit_of,
+    is_gap,
+    spread,
+)
 from ontobridge.loaders.tables.sheet import Sheet
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
@@ -22,6 +32,12 @@ def linked_values(sheet: Sheet) -> set[str]:
     columns = [filled(column.values) for column in sheet.cells(None, whole=True).values()]
     codes, values = Coded.of(pa.chunked_array(columns, pa.string()))
     return set(values.filter(np.bincount(codes, minlength=len(values)) > 1).to_pylist())
+
+
+def are_found(parents: Coded, ids: Coded) -> bool:
+    """Whether most parents are ids as they stand. A few hundred of them tell."""
+    some = filled(spread(parents.values))
+    return CLEARLY * pc.is_in(ids.values, some).true_count >= len(some)
 
 
 @dataclass(frozen=True)
@@ -90,12 +106,12 @@ class Linkage:
         return bool(self._rootward.any()) and self.fit.share >= NEARLY_ALL
 
     @property
-    def counts_levels(self) -> bool:
-        """Depths of 1, 2 and 3 are found among any ids that are small numbers."""
-        values = self.parents.values.to_pylist() if len(self.parents.values) <= MOST_LEVELS else []
-        return any(
-            values and set(values) == {str(n + at) for n in range(len(values))} for at in (0, 1)
-        )
+    def counts_up(self) -> bool:
+        """Row numbers, and depths of 1, 2 and 3, are found among any ids that are small numbers."""
+        if len(self.parents.values) > MOST_LEVELS:
+            return counts_rows(self.parents)
+        values = set(self.parents.values.to_pylist())
+        return any(values == {str(n + first) for n in range(len(values))} for first in (0, 1))
 
     def points_up(self, *, has_header: bool, is_id_known: bool) -> bool:
         """Whether these are parents rather than children, or links of some other kind.

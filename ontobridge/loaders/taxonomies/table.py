@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import TaxonomyOptions
-from ontobridge.loaders.tables.content import CLEARLY, counts_rows, share_matching
+from ontobridge.loaders.tables.content import CLEARLY, counts_rows, is_gap, share_matching
 from ontobridge.loaders.tables.delimited import delimited_sheet
 from ontobridge.loaders.tables.sheet import MISSING, SAMPLE_ROWS, Sheet, Table, folded
 from ontobridge.loaders.tables.table import open_sheet
@@ -43,10 +43,9 @@ def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) ->
         some = ", ".join(list(draft.labels)[:EXAMPLES_KEPT])
         fix = f"Check the kind of hierarchy, or name the column with {column}."
         raise OntobridgeError(f"{cause} ({some})", fix=fix, source=table.report.source)
-    if draft.edges:
-        _notice_loners(
-            draft, table.columns["id"].values, *map(text_column, zip(*draft.edges, strict=True))
-        )
+    if above := dict(draft.edges):
+        roots = [id_ for id_ in draft.labels if id_ not in above]
+        _notice_loners(draft, text_column(roots), text_column(list(above.values())))
     elif "parent" not in table:
         draft.report.format = f"flat vocabulary {draft.report.format}".strip()
     if options.hierarchy == "parent" and not draft.columns:
@@ -123,7 +122,8 @@ def _parents(cell: str, declared: dict[str, str]) -> list[str]:
 def _parent_lists(draft: Draft, table: Table) -> tuple[Csr, pa.StringArray]:
     """For each distinct cell its parents, as places in an array. Most cells are plain ids."""
     cells = table.columns["parent"].values
-    odd = np.flatnonzero(pc.invert(pc.is_in(cells, table.columns["id"].values)))
+    marked = pc.match_substring_regex(cells, rf"[|;,{LIST_SEPARATOR}]|\.0$|^(?:http|urn:)")
+    odd = np.flatnonzero(is_gap(cells) | marked.to_numpy(zero_copy_only=False))
     lists = [_parents(cell, draft.labels) for cell in texts_of(cells.take(odd))]
     lengths = np.ones(len(cells), np.int32)
     lengths[odd] = list(map(len, lists))
@@ -158,7 +158,7 @@ def _add_edges(draft: Draft, table: Table) -> None:
             pairs, np.where(np.isnan(weights), 1, weights).tolist(), strict=True
         ):
             draft.weigh(edge, weight)
-    _notice_loners(draft, table.columns["id"].values, children, parents)
+    _notice_loners(draft, table.columns["id"].values.filter(~edges.columns["id"].used()), names)
     if "parent_label" in table:
         single = np.flatnonzero((lists.lengths() == 1)[edges.columns["parent"].codes])
         labels = edges.take(single).texts("parent_label")
@@ -167,11 +167,8 @@ def _add_edges(draft: Draft, table: Table) -> None:
                 draft.labels[parent] = draft.labels.get(parent) or label
 
 
-def _notice_loners(
-    draft: Draft, ids: pa.StringArray, children: pa.StringArray, parents: pa.StringArray
-) -> None:
+def _notice_loners(draft: Draft, roots: pa.StringArray, parents: pa.StringArray) -> None:
     """A footnote or a row of totals would otherwise become a concept unseen."""
-    roots = ids.filter(pc.invert(pc.is_in(ids, children)))
     linked = parents.filter(pc.is_in(parents, roots))
     loners = texts_of(roots.filter(pc.invert(pc.is_in(roots, linked))))
     loners = [id_ for id_ in loners if id_ not in draft.retired]

@@ -18,7 +18,7 @@ from ontobridge.loaders.tables.content import (
     share_matching,
 )
 from ontobridge.loaders.tables.sheet import Names, Sheet, Table, folded, names, usual_among
-from ontobridge.loaders.taxonomies.linkage import Linkage, linked_values
+from ontobridge.loaders.taxonomies.linkage import Linkage, are_found, linked_values
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.options import option
 
@@ -38,6 +38,8 @@ COLUMNS = {
     "synonyms": names("synonym exact_synonyms alt_labels alt_label aliases"),
     "definition": names("def definitions gloss"),
 }
+Pair = tuple[int, int]  # the columns of the ids and of the parents
+
 ENDS = ("id", "parent")
 WHERE_TO_SAY = "convert, load and read_taxonomy take"
 
@@ -87,14 +89,11 @@ def read_columns(sheet: Sheet, options: TaxonomyOptions) -> Table:
             fix = "Give each parent a row, or list them in one cell as a|b."
             raise sheet.error(f"the parents are in several columns, such as {name!r}", fix)
     if found.keys() >= set(ENDS):
-        table = replace(sheet, report=sheet.report.copy()).read(found)
-        ids, parents = (table.columns[end] for end in ENDS)
-        if (
-            options.id_column is not None
-            or len(sheet.header) == 2
-            or Linkage.of(ids, parents).holds()
-        ):
-            return table if not sheet.guessed else sheet.read(with_label(sheet, found))
+        found = with_label(sheet, found) if sheet.guessed else found
+        table = replace(sheet, report=sheet.report.copy()).read(found, unique=["label"])
+        is_settled = options.id_column is not None or len(sheet.header) == 2
+        if is_settled or are_found(table.columns["parent"], table.columns["id"]):
+            return table
     if "parent" in found:
         ends = {"id": _id_column(sheet, found), "parent": found["parent"]}
     else:
@@ -105,7 +104,7 @@ def read_columns(sheet: Sheet, options: TaxonomyOptions) -> Table:
         del kept["label"]
     if "parent" not in ends:
         kept.pop("parent_label", None)
-    return sheet.read(kept | ends if by_name else with_label(sheet, kept | ends))
+    return sheet.read(kept | ends if by_name else with_label(sheet, kept | ends), unique=["label"])
 
 
 def _id_column(sheet: Sheet, found: dict[str, int]) -> int:
@@ -142,28 +141,15 @@ def _both_columns(sheet: Sheet, found: dict[str, int], *, is_id_given: bool) -> 
     if not is_id_given and not found.keys() >= {"id", "label"}:
         groups.append(free)
     hinted = [at for at in free if "parent" in folded(sheet.header[at])]
-    doubtful: dict[tuple[int, int], Linkage] = {}
+    doubtful: dict[Pair, Linkage] = {}
     for ids in groups:
         links = {(i, p): Linkage.of(cells[i], cells[p]) for i in ids for p in free if i != p}
         links = {pair: link for pair, link in links.items() if link.holds() and link.names_rows}
-        links = {pair: link for pair, link in links.items() if pair[1] in hinted} or links
-        if "label" in found:  # Such a table is a flat vocabulary unless most rows say otherwise.
-            links = {
-                pair: link
-                for pair, link in links.items()
-                if link.is_in_most_rows or pair[1] in hinted
-            }
-        links = {
-            pair: link
-            for pair, link in links.items()
-            if not link.counts_levels or pair[1] in hinted
-        }
-        sure = [
-            pair
-            for pair, link in links.items()
-            if pair[1] in hinted
-            or link.points_up(has_header=not sheet.guessed, is_id_known=ids == [named])
-        ]
+        if sure := [pair for pair in links if pair[1] in hinted]:
+            links = {pair: links[pair] for pair in sure}
+        else:
+            links = _unnamed(links, has_labels="label" in found)
+            sure = [p for p, link in links.items() if _is_sure(sheet, p, link, ids == [named])]
         if len(sure) == 1 and links.keys() <= {sure[0], sure[0][::-1]}:
             (id_at, parent_at), fit = sure[0], links[sure[0]].fit
             reason = f"{fit.found:,} of {fit.of:,} values are ids in {sheet.title(id_at)}"
@@ -179,8 +165,27 @@ def _both_columns(sheet: Sheet, found: dict[str, int], *, is_id_given: bool) -> 
     return _flat(sheet, found)
 
 
+def _unnamed(links: dict[Pair, Linkage], *, has_labels: bool) -> dict[Pair, Linkage]:
+    """A table of ids and labels is a flat vocabulary, unless most of its rows say otherwise."""
+    return {
+        pair: link
+        for pair, link in links.items()
+        if not link.counts_up and (link.is_in_most_rows or not has_labels)
+    }
+
+
+def _is_sure(sheet: Sheet, pair: Pair, link: Linkage, is_id_known: bool) -> bool:
+    """Any small numbers are found among row numbers, so those yield to a column of codes."""
+    others = set(range(len(sheet.header))).difference(pair)
+    if link.fit.counts_rows and not is_id_known and code_columns(sheet, others):
+        return False
+    return link.points_up(has_header=not sheet.guessed, is_id_known=is_id_known)
+
+
 def _flat(sheet: Sheet, found: dict[str, int]) -> dict[str, int]:
     """Without a column of labels, the other columns may be parents that have no rows."""
+    if "id" in found and all(at in found.values() for at, name in enumerate(sheet.header) if name):
+        return {"id": found["id"]}
     if "label" in found:
         coded = [at for at in _ending_in(sheet, "id", found) if _is_distinct(sheet, at, NEARLY_ALL)]
         return {"id": found.get("id", coded[0] if len(coded) == 1 else found["label"])}
