@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from ontobridge.exports.contents import RuleExport, peek
@@ -14,7 +13,8 @@ from ontobridge.exports.mappings.header import public_provenance
 from ontobridge.exports.mappings.rows import rows_of
 from ontobridge.exports.mappings.settings import check_options, read_metadata
 from ontobridge.toolkit.identifiers import PLAIN
-from ontobridge.toolkit.links.predicates import NO_TERM, RELATED, SYMBOLS, predicate_of
+from ontobridge.toolkit.links.claims import each
+from ontobridge.toolkit.links.predicates import NO_TERM, SYMBOLS, predicate_of
 from ontobridge.toolkit.links.table import REJECTED, UNSURE, LinkTable, without_overruled
 from ontobridge.toolkit.options import option
 from ontobridge.toolkit.report import LoadReport, log
@@ -65,22 +65,32 @@ def _statable(table: LinkTable) -> pd.DataFrame:
 
 
 def _cells(links: pd.DataFrame, curies: Curies) -> Iterator[str]:
-    figures = links.reindex(columns=["confidence", "score"]).to_numpy(float)
-    claims = links[[*ENDS, "predicate", "verdict"]].itertuples(index=False, name=None)
-    for (left, right, predicate, verdict), (confidence, score) in zip(claims, figures, strict=True):
-        relation = "?" if verdict == UNSURE else SYMBOLS.get(predicate, LOOSE)
-        extras = {"score": f"{score:.12g}"} if "score" in links else {}
-        if predicate != (RELATED if relation == LOOSE else predicate_of(relation)):
-            extras["predicate"] = escape(predicate)
+    def iris(end: str, side: str) -> list[str]:
+        return each(links, end, lambda id_: escape(curies.iri(id_, side))).tolist()
+
+    relations = each(links, "predicate", _relation).tolist()
+    doubts = (links["verdict"] == UNSURE).tolist()
+    figures = links.reindex(columns=["confidence", "score"]).fillna({"confidence": 1})
+    scored = "score" in links
+    for left, right, relation, unsure, (measure, score) in zip(
+        *map(iris, ENDS, SIDES), relations, doubts, figures.to_numpy(float).tolist(), strict=True
+    ):
         yield _CELL.format(
-            left=escape(curies.iri(left, SIDES[0])),
-            right=escape(curies.iri(right, SIDES[1])),
-            relation=escape(relation),
-            measure=1 if np.isnan(confidence) else confidence,
-            extras="".join(
-                f"    <ontobridge:{k}>{v}</ontobridge:{k}>\n" for k, v in extras.items()
-            ),
+            left=left,
+            right=right,
+            relation="<relation>?</relation>" if unsure else relation,
+            measure=measure,
+            score=f"    <ontobridge:score>{score:.12g}</ontobridge:score>\n" if scored else "",
         )
+
+
+def _relation(predicate: str) -> str:
+    """With the predicate itself, where the relation does not tell it."""
+    relation = SYMBOLS.get(predicate, LOOSE)
+    exact = f"\n    <ontobridge:predicate>{escape(predicate)}</ontobridge:predicate>"
+    return f"<relation>{escape(relation)}</relation>" + exact * (
+        predicate_of(relation) != predicate
+    )
 
 
 _START = """<?xml version="1.0" encoding="utf-8"?>
@@ -98,7 +108,7 @@ _START = """<?xml version="1.0" encoding="utf-8"?>
 _CELL = """  <map><Cell>
     <entity1 rdf:resource="{left}"/>
     <entity2 rdf:resource="{right}"/>
-    <relation>{relation}</relation>
+    {relation}
     <measure rdf:datatype="http://www.w3.org/2001/XMLSchema#float">{measure:.12g}</measure>
-{extras}  </Cell></map>
+{score}  </Cell></map>
 """
