@@ -6,6 +6,7 @@ python -m benchmarks.ontologies [obo] [rdf] [large]
 import json
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -63,6 +64,12 @@ def compare(path, peer_name, peer, times=1):
     return [file | row | {"times ours": row["seconds"] / rows[0]["seconds"]} for row in rows]
 
 
+def apart(write, folder):
+    """In a process of its own, since a child's peak memory starts at that of its parent."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(write, folder).result()
+
+
 def obo(folder):
     need_shared_data()
     print_table([row for path in GO_HPO[:2] for row in compare(path, "obonet", OBONET, times=3)])
@@ -110,7 +117,7 @@ def write_go_as_rdf(folder):
 def rdf(folder):
     need_shared_data()
     print_table(
-        [row for path in write_go_as_rdf(folder) for row in compare(path, "rdflib", RDFLIB)]
+        [row for path in apart(write_go_as_rdf, folder) for row in compare(path, "rdflib", RDFLIB)]
     )
 
 
@@ -133,7 +140,7 @@ def write_large(folder):
 
 
 def large(folder):
-    write_large(folder)
+    apart(write_large, folder)
     print_table(compare(folder / "large.tsv", "pandas and networkx", NETWORKX))
     rest = [folder / "small.tsv", "-a", folder / "a.tsv", "-b", folder / "b.tsv"]
     run([*ONTOBRIDGE, "mine", folder / "small.tsv", *rest[:2], rest[4], *rest[3:]])  # Compiles.

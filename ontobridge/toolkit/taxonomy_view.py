@@ -30,8 +30,9 @@ class Viewable(Protocol):
 
 def html_of(taxonomy: Viewable) -> str:
     roots, report = taxonomy.roots(), taxonomy.report
-    sizes = {"concept": taxonomy.ids, "edge": taxonomy.children.indices, "root": roots}
-    counts = ", ".join(f"{len(v):,} {noun}{'s' * (len(v) != 1)}" for noun, v in sizes.items())
+    edges = taxonomy.children.indices
+    sizes = {"concept": len(taxonomy.ids), "edge": len(edges), "root": len(roots)}
+    counts = ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in sizes.items())
     heading = f"<strong>{_text(taxonomy.title or 'Taxonomy')}</strong>: {counts}"
     notes = f"<details><summary>Load report</summary><pre>{escape(str(report))}</pre></details>"
     # These classes keep MathJax from reading `$` in a label as the start of a formula.

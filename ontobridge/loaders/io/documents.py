@@ -1,7 +1,9 @@
 """JSON and XML documents, with errors that have a line. Nothing outside the file is read."""
 
+import gc
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any
@@ -21,6 +23,18 @@ _CUT_OFF = {
     expat.errors.codes[message]
     for message in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)
 }
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Parsing makes millions of containers and no cycles, so the collector only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def too_deep(file: InputFile, line: int | None = None) -> OntobridgeError:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ontobridge.loaders.io.documents import read_json
+from ontobridge.loaders.io.documents import read_json, without_collection
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import TaxonomyOptions
 from ontobridge.loaders.taxonomies.aliases import with_aliases
@@ -14,6 +14,7 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 Json = dict[str, Any]
 
 
+@without_collection()
 def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:
     document, draft = read_json(file), Draft(file.report("OBO Graphs"))
     try:

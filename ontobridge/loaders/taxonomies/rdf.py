@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from ontobridge.loaders.io.documents import without_collection
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.triples import parse
 from ontobridge.loaders.io.triples.store import (
@@ -57,6 +58,7 @@ def from_graph(graph: "rdflib.Graph", options: TaxonomyOptions) -> Taxonomy:
     return _read(partial(graphs.from_graph, graph), LoadReport("rdflib graph"), options)
 
 
+@without_collection()
 def _read(
     load: Callable[[Wanted], Triples], report: LoadReport, options: TaxonomyOptions
 ) -> Taxonomy:

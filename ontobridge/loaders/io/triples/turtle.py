@@ -36,12 +36,15 @@ def read(file: InputFile, triples: Triples) -> None:
 
 
 def _keep(quads: Iterable[ox.Quad], triples: Triples) -> None:
-    columns = {}
+    columns, previous = {}, None
+    node: Node = ""
     for quad in quads:
         if (predicate := quad.predicate) not in columns:
             columns[predicate] = triples.column(_restored(predicate.value))
         if (column := columns[predicate]) is not None:
-            column.setdefault(_node(quad.subject), []).append(_node(quad.object))
+            if (subject := quad.subject) != previous:
+                previous, node = subject, _node(subject)
+            column.setdefault(node, []).append(_node(quad.object))
 
 
 def _node(term: object) -> Node:
