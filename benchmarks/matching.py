@@ -95,7 +95,7 @@ def given_links(task, judgement):
         {
             "antecedent": np.array(dataset.left.ids)[pairs.a],
             "consequent": np.array(dataset.right.ids)[pairs.b],
-            "said": predicates(judgement),
+            "said": predicates(dataset, judgement),
             "true": pairs.among(task.truth),
         }
     )

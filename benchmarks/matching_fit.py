@@ -55,7 +55,7 @@ def fit_round(cases, features, terms):
     columns = {term: [] for term in terms}
     for own, (rows, _, _) in zip(features, samples, strict=True):
         for term in terms:
-            columns[term].append(own[term][rows] if term in own else np.zeros(len(rows)))
+            columns[term].append(own[term][rows])
     columns = {term: np.concatenate(parts) for term, parts in columns.items()}
     _, true, counts = map(np.concatenate, zip(*samples, strict=True))
     return logistic.fit(columns, true, counts, dict.fromkeys(terms, 0.0), STIFFNESS)

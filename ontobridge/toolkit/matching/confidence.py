@@ -14,6 +14,7 @@ from ontobridge.toolkit.matching.weights import WITH_EMBEDDINGS, WITHOUT_EMBEDDI
 from ontobridge.toolkit.matching.worth import Worth
 from ontobridge.toolkit.sparse import Floats
 
+CEILING = 0.99  # However much speaks for a link, a curator rejects one in a hundred.
 LOWEST_CUT = 0.15  # Between unrelated taxonomies the best F1 is still a bad one.
 
 
@@ -30,9 +31,9 @@ def judge(evidence: Evidence, model: Model | None = None) -> Judgement:
     first = Alone(evidence)
     second = Together(first, log_odds(first.features, model.alone))
     if evidence.accepted.any():
-        confidence = expit(refitted(second, model.together))
+        confidence = CEILING * expit(refitted(second, model.together))
     else:
-        confidence = expit(log_odds(second.features, model.together))
+        confidence = CEILING * expit(log_odds(second.features, model.together))
     confidence[evidence.rejected], confidence[evidence.accepted] = 0, 1
     return Judgement(evidence, first.worth, second.odds, second.agreement, confidence)
 

@@ -31,7 +31,7 @@ def match_dataset(
     evidence = gather(dataset, known, embed)
     with progress.step("Weighing the evidence"):
         judged = judge(evidence)
-        found = predicates(judged)
+        found = predicates(dataset, judged)
         accepted, rejected = (evidence.pairs.places(its.pairs) for its in known)
         rows = np.concatenate([accepted, _chosen(judged, cut)])
         stated = _stated(known.accepted.predicates, found[accepted])

@@ -11,13 +11,15 @@ from scipy.special import expit
 
 from ontobridge.toolkit.matching.evidence import Evidence
 from ontobridge.toolkit.matching.logistic import Features
-from ontobridge.toolkit.matching.pairs import rest_of
+from ontobridge.toolkit.matching.pairs import best_of, rest_of
 from ontobridge.toolkit.matching.structure import Agreement, agreement
 from ontobridge.toolkit.matching.worth import STEEPNESS, Worth
 from ontobridge.toolkit.sparse import Floats
 
 FEW_LINKS = 5  # What is estimated from so few links stays half-way to its neutral value.
 LEAST_RIVAL = -2.0  # Rivals with lower log-odds hardly count.
+WHOLE_NAME = 6  # the power that leaves little of any share but a whole name
+ONE_TO_ONE = 0.35  # the likeness from which only the same thing is a partner
 DEEPER = 0.3  # log-odds that decide between a concept and its only child
 
 
@@ -32,17 +34,17 @@ class Alone:
     @cached_property
     def features(self) -> Features:
         evidence, worth = self.evidence, self.worth
+        meaning = 0.0 if evidence.embedding is None else evidence.embedding**STEEPNESS
         features = {
-            "base": np.broadcast_to(1.0, evidence.pairs.size),
-            "name_share": np.broadcast_to(worth.name_share, evidence.pairs.size),
+            "base": 1.0,
+            "name_share": worth.name_share,
             "names": worth.names * evidence.names.similarity**STEEPNESS,
             "text": worth.names * evidence.text,
+            "embeddings": worth.names * meaning,
             "strength": worth.objects * evidence.objects.strength,
             "votes": worth.objects * worth.votes * np.sqrt(evidence.objects.votes),
         }
-        if evidence.embedding is not None:
-            features["embeddings"] = worth.names * evidence.embedding**STEEPNESS
-        return features
+        return {term: np.broadcast_to(its, evidence.pairs.size) for term, its in features.items()}
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Together:
             "level": self._level(),
             **self.left_rivals(self.odds),
             "right_rivals": self.first.worth.likeness * claimed,
+            **self._first_choices(),
             "children": around.children,
             "family": (around.parents + around.siblings + around.followed) / 3,
         }
@@ -84,6 +87,19 @@ class Together:
         """A link with objects of its own has less to fear from them: the concept may be split."""
         rivals = np.log1p(rest_of(odds * np.exp(-LEAST_RIVAL), self.first.evidence.pairs.a))
         return {"left_rivals": rivals, "split": rivals * self.first.features["votes"]}
+
+    def _first_choices(self) -> Features:
+        """By names, a concept's best link stands out from its second best, however near.
+
+        Between sides that share few names, so does a name that holds all of the other.
+        """
+        names, worth = self.first.evidence.names, self.first.worth
+        of_a, of_b = (self.odds >= best_of(self.odds, side) for side in self.first.evidence.pairs)
+        held = of_a * names.right_within**WHOLE_NAME + of_b * names.left_within**WHOLE_NAME
+        return {
+            "mutual": worth.name_share * (of_a & of_b),
+            "contained": max(0, 1 - worth.likeness / ONE_TO_ONE) * held * ~names.identical,
+        }
 
     def _level(self) -> Floats:
         """How much rarer than usual it is here that the best links join concepts of these levels.

@@ -25,7 +25,8 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 
 # How surely a name stands for its concept. Two labels that agree beat two synonyms that do.
 LABEL, SYNONYM, OTHER_LEVEL = 1.0, 0.97, 0.85
-IDENTICAL = 0.97  # This leaves room for a word that nearly every name of a side has.
+# Names are identical but for a word that most names of a side have, such as "activity".
+MOST_NAMES, FEW_NAMES = 0.6, 20
 PER_LEFT_NAME, PER_RIGHT_NAME = 20, 3
 SEARCH_BUDGET = 5_000
 _WORDY = re.compile(r"[^\W\d_]{3}")
@@ -166,9 +167,17 @@ class Names:
         letters = products(self.letters, self.letters, rows)
         trust = self.trust[rows.a] * self.trust[rows.b]
         similarity = (letters + 2 * left * right * inverse(left + right)) / 2
-        identical = (similarity >= IDENTICAL) & (trust > OTHER_LEVEL)
+        telling = self._without_stock_words()
+        identical = (np.maximum(letters, products(telling, telling, rows)) > 1 - 1e-9) & (
+            trust > OTHER_LEVEL
+        )
         best = [largest(x * trust, places, pairs.size) for x in (similarity, left, right)]
         return NameScores(best[0], best[1], best[2], largest(identical, places, pairs.size) > 0)
+
+    def _without_stock_words(self) -> csr_array:
+        sides = np.split(np.arange(len(self.owners)), [self.starts[self.n_left]])
+        shares = [self.words[rows].sum(axis=0) / (len(rows) + FEW_NAMES) for rows in sides]
+        return unit_rows(scaled(self.words, columns=1.0 * (np.maximum(*shares) < MOST_NAMES)))
 
     def taught(self, links: Pairs) -> "Names":
         """With the wording that links and synonyms show, and the names that it brings near."""

@@ -3,44 +3,86 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.links.predicates import BROAD, CLOSE, EXACT, NARROW, RELATED
 from ontobridge.toolkit.matching.confidence import Judgement
-from ontobridge.toolkit.matching.pairs import best_of
+from ontobridge.toolkit.matching.pairs import Pairs, best_of
+from ontobridge.toolkit.sparse import Flags, Floats
 
 TIE = 0.75  # of the odds of a concept's best link
-ALIKE = 0.6  # the least similarity at which names speak for sameness
-SAME_MEANING = 0.9  # by embeddings
-SURE = 0.3  # With the likeness added, the least confidence of an exact match.
+ROUNDS = 3
+SAME_NAME, SAME_MEANING, ALIKE = 0.7, 0.9, 0.5  # similarities
 LEAST_LIKENESS = 0.02
 NAME_WITHIN = 0.9
-MOST_OBJECTS, FEW_OBJECTS = 0.6, 0.5
+MOST_OBJECTS, FEW_OBJECTS = 0.6, 0.4
 RELATIVE_LINKED = 0.5
+# The more names the sides share, the more a differing one is a reason for doubt.
+LEAST_FOR_EXACT, DOUBT = 0.3, 1.5
 
 
-def predicates(judged: Judgement) -> NDArray[np.object_]:
+def predicates(dataset: Dataset, judged: Judgement) -> NDArray[np.object_]:
     """The first case that applies, and `relatedMatch` where none does."""
-    evidence, around = judged.evidence, judged.agreement
-    names, objects = evidence.names, evidence.objects
-    first_of_a, first_of_b = (judged.odds >= TIE * best_of(judged.odds, c) for c in evidence.pairs)
-    comparable = _of_one_kind(judged)
-    left_adds = (names.right_within >= NAME_WITHIN) & (names.left_within < NAME_WITHIN)
-    right_adds = (names.left_within >= NAME_WITHIN) & (names.right_within < NAME_WITHIN)
-    alike = names.identical | (comparable & (evidence.wording() >= ALIKE))
-    if evidence.embedding is not None:
-        alike |= (evidence.embedding >= SAME_MEANING) & (names.similarity < ALIKE)
-    partners = first_of_a & first_of_b & alike
-    # One more object keeps a single shared one from proving anything.
-    of_a, of_b = objects.n_ab / (objects.n_a + 1), objects.n_ab / (objects.n_b + 1)
-    under = comparable & ~first_of_b & (left_adds | (around.broader >= RELATIVE_LINKED))
-    over = comparable & ~first_of_a & (right_adds | (around.narrower >= RELATIVE_LINKED))
-    cases = {
-        EXACT: partners & (judged.confidence >= SURE + judged.worth.likeness),
-        CLOSE: partners | names.identical | (np.minimum(of_a, of_b) >= MOST_OBJECTS),
-        BROAD: under | (of_a >= MOST_OBJECTS) & (of_b < FEW_OBJECTS),
-        NARROW: over | (of_b >= MOST_OBJECTS) & (of_a < FEW_OBJECTS),
-    }
+    pairs = judged.evidence.pairs
+    cases = _by_the_taxonomy(dataset, pairs) if _one_taxonomy(dataset) else _by_evidence(judged)
     applying = np.select(list(cases.values()), range(len(cases)), len(cases))
     return np.array([*cases, RELATED], object)[applying]
+
+
+def _by_evidence(judged: Judgement) -> dict[str, Flags]:
+    evidence, around = judged.evidence, judged.agreement
+    names, objects, comparable = evidence.names, evidence.objects, _of_one_kind(judged)
+    same = names.identical | comparable & (names.similarity >= SAME_NAME)
+    if evidence.embedding is not None:
+        # Two languages share no names, however much of one kind their concepts are.
+        same |= (evidence.embedding >= SAME_MEANING) & (comparable | (names.similarity < ALIKE))
+    # One more object keeps a single shared one from proving anything.
+    of_a, of_b = objects.n_ab / (objects.n_a + 1), objects.n_ab / (objects.n_b + 1)
+    part = (of_a >= MOST_OBJECTS) & (of_b < FEW_OBJECTS)
+    whole = (of_b >= MOST_OBJECTS) & (of_a < FEW_OBJECTS)
+    paired = _paired(evidence.pairs, judged.odds)
+    partners = paired & (names.identical | ~(part | whole))
+    sure = judged.confidence >= max(LEAST_FOR_EXACT, DOUBT * judged.worth.likeness)
+    alike = same | comparable & (evidence.wording() >= ALIKE)
+    left_adds = (names.right_within >= NAME_WITHIN) & (names.left_within < NAME_WITHIN)
+    right_adds = (names.left_within >= NAME_WITHIN) & (names.right_within < NAME_WITHIN)
+    return {
+        EXACT: partners & same & sure,
+        CLOSE: partners & alike | names.identical | (np.minimum(of_a, of_b) >= MOST_OBJECTS),
+        BROAD: part | comparable & ~whole & (left_adds | (around.broader >= RELATIVE_LINKED)),
+        NARROW: whole | comparable & (right_adds | (around.narrower >= RELATIVE_LINKED)),
+    }
+
+
+def _paired(pairs: Pairs, odds: Floats) -> Flags:
+    """Concepts that prefer each other pair off, and then those that are left."""
+    paired, free = np.zeros(pairs.size, bool), odds
+    for _ in range(ROUNDS):
+        best = np.maximum(best_of(free, pairs.a), best_of(free, pairs.b))
+        paired |= (free > 0) & (free >= TIE * best)
+        free = free * ~(np.isin(pairs.a, pairs.a[paired]) | np.isin(pairs.b, pairs.b[paired]))
+    return paired
+
+
+def _one_taxonomy(dataset: Dataset) -> bool:
+    """Two lists that are both numbered from 1 have the same graph, but not the same labels."""
+    left, right = dataset.left, dataset.right
+    labels = dict(zip(right.ids, right.labels, strict=True))
+    ours = zip(left.ids, left.labels, strict=True)
+    return dataset.one_taxonomy and all(labels.get(id_, label) == label for id_, label in ours)
+
+
+def _by_the_taxonomy(dataset: Dataset, pairs: Pairs) -> dict[str, Flags]:
+    """Within one taxonomy, it says itself what is the same, broader or narrower."""
+    left, right = dataset.left, dataset.right
+    return {
+        EXACT: right.numbers(left.ids)[pairs.a] == pairs.b,
+        BROAD: pairs.among(_lineages(dataset)),
+        NARROW: pairs.flipped().among(_lineages(Dataset(right, left))),
+    }
+
+
+def _lineages(dataset: Dataset) -> Pairs:
+    return Pairs(dataset.excluded.row_numbers(), dataset.excluded.indices)
 
 
 def _of_one_kind(judged: Judgement) -> np.bool_:

@@ -1,6 +1,7 @@
 """Adjusting the model to the links that a person has judged."""
 
 import numpy as np
+from scipy.special import expit
 
 from ontobridge.toolkit.matching import logistic
 from ontobridge.toolkit.matching.model import Together
@@ -28,13 +29,16 @@ def refitted(second: Together, weights: logistic.Weights) -> Floats:
     # A list of nothing but mistakes is no sample: rejected links weigh no more than accepted ones.
     counts = np.where(rejected, min(1, accepted.sum() / max(rejected.sum(), 1)), 0.0)
     counts[np.isin(evidence.pairs.a, evidence.pairs.a[accepted])] = 1
-    # A reviewer who began at the top has said nothing about the links further down.
+    # A reviewer who began at the top has said nothing about the links further down. So the fit
+    # ends where the known links do, and counts as far as they reach into the expected links.
     usual = logistic.log_odds(blind, weights)
-    rows = np.flatnonzero(counts * (usual >= np.quantile(usual[accepted | rejected], STRAYS)))
+    reached = usual >= np.quantile(usual[accepted | rejected], STRAYS)
+    reach = np.average(reached, weights=expit(usual))
+    rows = np.flatnonzero(counts * reached)
     examples = {term: values[rows] for term, values in blind.items()}
-    return logistic.log_odds(
-        features, logistic.fit(examples, accepted[rows], counts[rows], prior, STIFFNESS)
-    )
+    fitted = logistic.fit(examples, accepted[rows], counts[rows], prior, STIFFNESS)
+    moved = {term: start + reach**2 * (fitted[term] - start) for term, start in prior.items()}
+    return logistic.log_odds(features, moved)
 
 
 def _habits(second: Together) -> logistic.Features:
