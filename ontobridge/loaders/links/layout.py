@@ -1,7 +1,7 @@
 """Which columns of a table hold the two ends of its links, their predicates and their scores."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ontobridge.loaders.tables.content import column_holding, filled, fits_of, note_choice
 from ontobridge.loaders.tables.sheet import IsId, Names, Sheet
@@ -63,10 +63,10 @@ def _holding_ends(
     for side, is_id, usual in zip(SIDES, tests, named, strict=True):
         others = [at for at in holding if at not in ends]
         role = f"{side} concepts"
-        at = column_holding(sheet, is_id, role=role, fix=_FIX, named=usual, among=others)
-        if at is None:
+        best = column_holding(sheet, is_id, role=role, fix=_FIX, named=usual, among=others)
+        if best is None:
             raise sheet.error(f"no column holds the {role}", "Check the taxonomies.")
-        ends.append(at)
+        ends.append(best)
     return sorted(ends)
 
 
@@ -74,7 +74,7 @@ def _unnamed_columns(sheet: Sheet, found: Mapping[str, int]) -> dict[str, int]:
     """Matchers such as LogMap write a relation and a confidence, and no header."""
     if not sheet.guessed:
         return {}
-    tests = {
+    tests: dict[str, Callable[[str], object]] = {
         "predicate": lambda cell: cell == "?" or predicate_of(cell) in (*SYMBOLS, *SKOS_MATCHES),
         "score": _FRACTION.fullmatch,
     }
