@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.harness import need_shared_data, print_table
 from benchmarks.prediction_tasks import among, inherited, is_held_out, read_task
-from ontobridge.api.crosswalks import crosswalk
+from ontobridge import crosswalk
 
 
 def by_counts(task, a, b):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -30,17 +30,13 @@ class Model:
         """The estimators learn from all examples, and calibration from held-out ones."""
         per_object = CALIBRATION_PAIRS / min(CALIBRATION_OBJECTS, len(examples))
 
-        def fit(fold: tuple[Examples, Examples]) -> tuple[Estimators | None, list[Sample]]:
-            estimators, held = Estimators.fit(fold[0]), fold[1].take(slice(2 * CALIBRATION_OBJECTS))
-            return None if len(held) else estimators, list(_samples(estimators, held, per_object))
+        def sample(fold: tuple[Examples, Examples]) -> list[Sample]:
+            held = fold[1].take(slice(2 * CALIBRATION_OBJECTS))
+            return list(_samples(Estimators.fit(fold[0]), held, per_object))
 
-        folds = [*examples.folds(CALIBRATION_OBJECTS), (examples, examples.take(slice(0)))]
-        fitted = list(threaded_map(fit, folds, threads))
-        parts = zip(*(sample for _, samples in fitted for sample in samples), strict=True)
-        sample = Sample(*(np.concatenate(part, axis=-1) for part in parts))
-        estimators = fitted[-1][0]
-        assert estimators is not None
-        return Model(examples.targets, estimators, Calibration.fit(sample))
+        samples = chain(*threaded_map(sample, examples.folds(CALIBRATION_OBJECTS), threads))
+        joined = Sample(*(np.concatenate(part, axis=-1) for part in zip(*samples, strict=True)))
+        return Model(examples.targets, Estimators.fit(examples), Calibration.fit(joined))
 
     def probabilities(self, evidence: Evidence, floor: float, also: Flags | None = None) -> Floats:
         """Objects by targets. None is above that of a parent.
@@ -49,13 +45,19 @@ class Model:
         """
         found = np.zeros(evidence.gains[0].shape)
         also = np.zeros(found.shape, bool) if also is None else also
+        parents, asked = self.targets.parents, also.any(axis=0)
+        reached = np.zeros(len(asked), bool)  # by some object of the block
         for start, stop in pairwise(self.targets.levels):
+            level = np.arange(start, stop)
+            if start:
+                level = level[reached[parents.indices[parents.indptr[level]]] | asked[level]]
             objects, targets, caps = _within_reach(
-                found, self.targets.parents, start, stop, floor, evidence.prior, also
+                found, parents, level, floor, evidence.prior, also
             )
             if not len(objects):
                 break
-            found[objects, targets] = self._capped(evidence, objects, targets, caps)
+            found[objects, targets] = values = self._capped(evidence, objects, targets, caps)
+            reached[targets[values >= floor]] = True
         return found
 
     def _capped(self, evidence: Evidence, objects: Ints, targets: Ints, caps: Floats) -> Floats:
@@ -83,14 +85,14 @@ def _rounded(probabilities: Floats) -> Floats:
 
 @kernel
 def _within_reach(
-    found: Floats, parents: Csr, start: int, stop: int, floor: float, prior: Floats, also: Flags
+    found: Floats, parents: Csr, level: Ints, floor: float, prior: Floats, also: Flags
 ) -> tuple[Ints, Ints, Floats]:
     """The pairs of one level that are worth computing, with the least of their parents' values."""
-    room = len(found) * (stop - start)
+    room = len(found) * len(level)
     objects, targets, caps = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
     end = 0
     for row in range(len(found)):
-        for target in range(start, stop):
+        for target in level:
             cap = 1.0
             for entry in range(parents.indptr[target], parents.indptr[target + 1]):
                 cap = min(cap, found[row, parents.indices[entry]])

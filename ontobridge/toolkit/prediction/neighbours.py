@@ -57,7 +57,7 @@ class Index(NamedTuple):
 
 
 @kernel
-def closeness(cosine: Floats) -> Floats:
+def _closeness(cosine: float) -> float:
     """The regression's kernel. The square lets concepts count for more when they come together."""
     return (cosine + cosine * cosine) / 2
 
@@ -121,35 +121,34 @@ def _cosines(index: Index, queries: Weighted, candidates: Ints) -> Floats:
 def _regress(index: Index, found: Neighbours) -> None:
     """Fill in the weights. A profile of m objects is their mean, with 1/m of the penalty."""
     vectors = index.vectors
-    # The neighbours that have each concept, as linked lists through `earlier`.
-    latest = np.full(len(index.by_concept.indptr) - 1, -1, np.int32)
-    gram = np.empty((NEIGHBOURS, NEIGHBOURS))
+    # The neighbours so far as a dense table, with a row for each concept that one of them has.
+    rows = np.full(len(index.by_concept.indptr) - 1, -1, np.int32)
+    concepts = np.empty(len(rows), np.int32)
+    table, gram = np.empty((len(rows), NEIGHBOURS)), np.empty((NEIGHBOURS, NEIGHBOURS))
     for query in range(len(found.profiles)):
-        count = entries = 0
+        count = used = 0
         while count < NEIGHBOURS and found.similarities[query, count] > 0:
-            profile = found.profiles[query, count]
-            entries += vectors.indptr[profile + 1] - vectors.indptr[profile]
-            count += 1
-        earlier, owners = np.empty(entries, np.int32), np.empty(entries, np.int32)
-        values = np.empty(entries)
-        gram[:] = 0
-        link = 0
-        for i, profile in enumerate(found.profiles[query, :count]):
+            profile, cosines = found.profiles[query, count], np.zeros(NEIGHBOURS)
             for entry in range(vectors.indptr[profile], vectors.indptr[profile + 1]):
                 concept, value = vectors.indices[entry], vectors.values[entry]
-                other = earlier[link] = latest[concept]
-                owners[link], values[link], latest[concept] = i, value, link
-                link += 1
-                while other >= 0:
-                    gram[i, owners[other]] += value * values[other]
-                    other = earlier[other]
-            for j in range(i):
-                gram[i, j] = closeness(gram[i, j])
-            gram[i, i] = 1 + PENALTY / index.sizes[profile]
-            found.weights[query, i] = closeness(found.similarities[query, i])
-        for profile in found.profiles[query, :count]:
-            for entry in range(vectors.indptr[profile], vectors.indptr[profile + 1]):
-                latest[vectors.indices[entry]] = -1
+                row = rows[concept]
+                if row < 0:
+                    row = rows[concept] = used
+                    concepts[row] = concept
+                    used += 1
+                    for other in range(NEIGHBOURS):
+                        table[row, other] = 0
+                else:
+                    for other in range(NEIGHBOURS):
+                        cosines[other] += value * table[row, other]
+                table[row, count] = value
+            for other in range(count):
+                gram[count, other] = _closeness(cosines[other])
+            gram[count, count] = 1 + PENALTY / index.sizes[profile]
+            found.weights[query, count] = _closeness(found.similarities[query, count])
+            count += 1
+        for row in range(used):
+            rows[concepts[row]] = -1
         _solve(gram, found.weights[query, :count])
 
 
