@@ -1,6 +1,6 @@
 """Quality of the hierarchy learners, the matcher and the classifier, and the speed of `hearst`.
 
-python -m benchmarks.text [--wordnet FOLDER] [learners|matcher|classifier|speed]...
+python -m benchmarks.text [--wordnet FOLDER] [learners|terms|matcher|classifier|speed]...
 
 FOLDER holds WordNet 3.0's data.noun, as /usr/share/wordnet does with Debian's wordnet-base.
 """
@@ -19,6 +19,12 @@ from ontobridge.loaders.options import TaxonomyOptions
 
 TEXT, CRAFT = SHARED / "data/text", SHARED / "data/craft-cl-go"
 CL, HPO = CRAFT / "cl-basic.obo.gz", SHARED / "data/go-hpo/hp.obo.gz"
+TERM_LISTS = [
+    "gold_science.taxo.gz",
+    "wordnet-vehicle-reference.tsv.gz",
+    "gold_environment_eurovoc.taxo.gz",
+    "wordnet-food-reference.tsv.gz",
+]
 BRANCHES = ["clothing", "structure", "worker", "animal", "plant", "tool", "disease"]
 
 
@@ -90,6 +96,18 @@ def learners(options):
     print_table(rows)
 
 
+def terms(options):
+    rows = []
+    for name in TERM_LISTS:
+        gold = taxonomy_from(TEXT / name, TaxonomyOptions(keep_cycles=True))
+        learned = ontobridge.learn("auto", pd.DataFrame({"term": gold.ids}))
+        found = pairs(learned[learned["parent"] != ""], "id", "parent")
+        scores = pair_scores("auto", found, set(gold.edges()))
+        rows.append({"terms of": name, "concepts": len(gold)} | scores)
+    print("Edges learned from the terms alone, in percent")
+    print_table(rows)
+
+
 def cell_mentions():
     mentions = raw_table(CRAFT / "mentions.tsv", "object", "concept", "words")
     return mentions.loc[mentions["concept"].str.startswith("CL:"), ["object", "concept"]]
@@ -152,7 +170,7 @@ def speed(options):
     print_table(rows)
 
 
-PARTS = {part.__name__: part for part in (learners, matcher, classifier, speed)}
+PARTS = {part.__name__: part for part in (learners, terms, matcher, classifier, speed)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

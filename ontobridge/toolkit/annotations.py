@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ontobridge.toolkit.annotations_view import ROWS_SHOWN, html_of
 from ontobridge.toolkit.cells import as_ids
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.report import LoadReport, log
@@ -93,6 +94,15 @@ class Annotations:
 
     def __repr__(self) -> str:
         return f"<Annotations: {len(self):,} rows on {self.objects.used().sum():,} objects>"
+
+    def _repr_html_(self) -> str:
+        concepts = self.concepts.compact()
+        counts = np.bincount(concepts.codes, minlength=len(concepts.values))
+        top = np.argsort(-counts, kind="stable")[:ROWS_SHOWN]
+        commonest = zip(concepts.values.take(top).to_pylist(), counts[top].tolist(), strict=True)
+        sizes = {"row": len(self), "object": int(self.objects.used().sum()), "concept": len(counts)}
+        first = self.take(np.arange(min(len(self), ROWS_SHOWN))).to_frame()
+        return html_of(sizes, first, commonest, self.report)
 
     def take(self, rows: Flags | Ints) -> "Annotations":
         return replace(

@@ -1,5 +1,6 @@
 """A taxonomy in a notebook: its size, the top of its tree to unfold, and its load report."""
 
+from collections.abc import Mapping
 from html import escape
 from typing import Protocol
 
@@ -29,16 +30,23 @@ class Viewable(Protocol):
 
 
 def html_of(taxonomy: Viewable) -> str:
-    roots, report = taxonomy.roots(), taxonomy.report
-    edges = taxonomy.children.indices
-    sizes = {"concept": len(taxonomy.ids), "edge": len(edges), "root": len(roots)}
+    roots = taxonomy.roots()
+    sizes = {
+        "concept": len(taxonomy.ids),
+        "edge": len(taxonomy.children.indices),
+        "root": len(roots),
+    }
+    return framed(taxonomy.title or "Taxonomy", sizes, _tree(taxonomy, roots), taxonomy.report)
+
+
+def framed(title: str, sizes: Mapping[str, int], body: str, report: LoadReport) -> str:
     counts = ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in sizes.items())
-    heading = f"<strong>{_text(taxonomy.title or 'Taxonomy')}</strong>: {counts}"
+    heading = f"<strong>{as_text(title)}</strong>: {counts}"
     notes = f"<details><summary>Load report</summary><pre>{escape(str(report))}</pre></details>"
     # These classes keep MathJax from reading `$` in a label as the start of a formula.
     return (
         '<div class="tex2jax_ignore mathjax_ignore" style="text-align:left">'
-        f"<p>{heading}</p>{_tree(taxonomy, roots)}{notes if report.source else ''}</div>"
+        f"<p>{heading}</p>{body}{notes if report.source else ''}</div>"
     )
 
 
@@ -62,7 +70,7 @@ def _tree(taxonomy: Viewable, roots: Ints) -> str:
     def item(place: int) -> str:
         concept = shown[place][0]
         id_, label = taxonomy.ids[concept], taxonomy.labels[concept]
-        name = f"{_text(label) if label != id_ else ''} <code>{_text(id_)}</code>"
+        name = f"{as_text(label) if label != id_ else ''} <code>{as_text(id_)}</code>"
         count = len(taxonomy.children.row(concept))
         if count:
             name += f" <small>({count:,} {'child' if count == 1 else 'children'})</small>"
@@ -74,6 +82,6 @@ def _tree(taxonomy: Viewable, roots: Ints) -> str:
     return listing(range(min(len(roots), SIBLINGS_SHOWN)), len(roots))
 
 
-def _text(text: str) -> str:
+def as_text(text: str) -> str:
     text = str(text)
     return escape(text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…")

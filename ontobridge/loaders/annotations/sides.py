@@ -49,13 +49,13 @@ def read_sides(left: Sequence[Part], right: Sequence[Part]) -> list[list[Annotat
         for table in filter(_is_open, ours):
             if twin := next((other for other in theirs if _are_twins(table, other)), None):
                 _choose_in_one_table(table, twin)
-    while any(_is_open(part) for part in (*left, *right)):
-        ends = [_End(side) for side in sides]
-        if ends[0].table and ends[1].table:  # Objects that are settled are the better guide.
-            ends = [_End([p for p in side if not _is_open(p)] or side) for side in sides]
-            if not (ends[0].table or ends[1].table):
-                ends[0] = _End(left)
-        _choose(*ends)
+    for ours, theirs in (sides, sides[::-1]):
+        for table in filter(_is_open, tables_of(ours)):
+            # Objects that are settled are the best guide.
+            settled = [part for part in theirs if not _is_open(part)]
+            guides = [settled, *([part] for part in theirs if _is_open(part))]
+            if not any(_choose(_End([table]), _End(parts)) for parts in guides if parts):
+                table.object_at = table.keys()["object"]  # The join will say what is wrong.
     others = [_Others(right), _Others(left)]
     wanted = [
         [theirs.objects if _may_have_lists(part) else None for part in side]
@@ -157,7 +157,8 @@ class _End:
         return self.table.usual_object()
 
 
-def _choose(left: _End, right: _End) -> None:
+def _choose(left: _End, right: _End) -> bool:
+    """Settle the columns in which two ends meet, and say whether they do."""
     ends = (left, right)
     named = None if left.named is None or right.named is None else (left.named, right.named)
     usual = (left.usual(), right.usual())
@@ -174,11 +175,10 @@ def _choose(left: _End, right: _End) -> None:
     if not pairs or (
         named and named not in pairs and all(_is_slight(ends, fits[p]) for p in pairs)
     ):
-        return _settle(ends, None, None)  # The join will say that the sides do not meet.
-    table = left.table or right.table
-    assert table is not None
+        return False
+    assert left.table is not None
     titles = {" with ".join(filter(None, map(_End.title, ends, p))): fits[p] for p in pairs}
-    raise doubt(table.sheet, "objects", titles, how_to_name("object"))
+    raise doubt(left.table.sheet, "objects", titles, how_to_name("object"))
 
 
 def _meet_at_once(left: _End, right: _End, named: Pair) -> bool:
@@ -236,14 +236,14 @@ def _without_copies(ends: Sequence[_End], pairs: list[Pair]) -> list[Pair]:
     return pairs
 
 
-def _settle(ends: Sequence[_End], pair: Pair | None, fit: Fit | None) -> None:
-    for number, end in enumerate(ends):
-        if end.table is None:
-            continue
-        end.table.object_at = pair[number] if pair else end.table.keys()["object"]
-        if pair and fit and pair[number] != end.named:
-            reason = f"{fit.found:,} of its values are objects of the other side"
-            note_choice(end.table.sheet, end.title(pair[number]), "objects", reason)
+def _settle(ends: Sequence[_End], pair: Pair, fit: Fit | None) -> bool:
+    for end, at in zip(ends, pair, strict=True):
+        if end.table is not None:
+            end.table.object_at = at
+            if fit and at != end.named:
+                reason = f"{fit.found:,} of its values are objects of the other side"
+                note_choice(end.table.sheet, end.title(at), "objects", reason)
+    return True
 
 
 def _choose_in_one_table(one: Part, other: Part) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ontobridge.loaders.corpora import tables
 from ontobridge.loaders.corpora.paths import HTML, TEXT, document_id
-from ontobridge.loaders.formats import FORMATS, reader
+from ontobridge.loaders.formats import FORMATS, has_signature, reader
 from ontobridge.loaders.io.files import InputFile, as_typed
 from ontobridge.loaders.options import CorpusOptions, TaxonomyOptions
 from ontobridge.loaders.tables.table import Source, opened
@@ -155,8 +155,7 @@ def _is_ontology(file: InputFile) -> bool:
     if file.suffix in (*_TABLES, *_JSON_LINES):
         return False
     return any(
-        file.suffix in format.extensions.split()
-        or re.search(format.signature, file.opening, re.MULTILINE)
+        file.suffix in format.extensions.split() or has_signature(file, format)
         for format in _ONTOLOGIES
     )
 

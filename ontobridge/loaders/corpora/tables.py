@@ -8,7 +8,7 @@ from functools import lru_cache
 import pandas as pd
 
 from ontobridge.loaders.io.files import InputFile
-from ontobridge.loaders.tables.sheet import PADDING, Sheet, folded, names
+from ontobridge.loaders.tables.sheet import PADDING, Sheet, add_counts, folded, names
 from ontobridge.loaders.tables.table import locate, open_sheet
 from ontobridge.toolkit.cells import LIST_SEPARATOR, cell_text
 from ontobridge.toolkit.learning.documents import Document, Link
@@ -46,18 +46,14 @@ def read_rows(
     sheet = open_sheet(source, COLUMNS)
     positions = _positions(sheet)
     report.format, report.sha256 = sheet.report.format, sheet.report.sha256
-    for tally, count in (
-        (sheet.report.left_out, report.leave_out),
-        (sheet.report.noticed, report.notice),
-    ):
-        for what, number in tally.items():
-            count(what, number, sheet.report.examples[what])
+    add_counts(report, sheet.report)
     keys = sorted(positions, key=positions.__getitem__)
     header, number = [sheet.header[positions[key]] for key in keys], 0
     for batch in sheet.batches([positions[key] for key in keys]):
+        batch.count_in(report)
         for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
             cells = [cell.strip(PADDING) for cell in row]
-            if cells == header and len(cells) > 1:
+            if cells == header and len(cells) > 1 and not sheet.guessed:
                 report.leave_out("repeats of the header")
             elif any(cells):
                 number += 1
@@ -68,6 +64,9 @@ def _positions(sheet: Sheet) -> dict[str, int]:
     found = sheet.find_all(COLUMNS)
     if found.keys() == {"id", "title"}:  # Titles are all the text there is.
         return {"id": found["id"], "text": found["title"]}
+    is_named = "term" in found or "title" in found
+    if found.keys().isdisjoint(_BODIES) and is_named and len(found) == len(sheet.header):
+        return found  # a list of terms
     if found.keys().isdisjoint(_BODIES):
         wanted = ["term", "definition"] if "term" in found else ["id", "text"]
         required = wanted[1:] if len(sheet.header) == 1 else wanted

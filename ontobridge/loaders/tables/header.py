@@ -214,10 +214,11 @@ class _Body:
 
     def _heads_flags(self, row: list[str]) -> bool:
         """The header of a label matrix is the one header that holds ids."""
-        flagged = [
-            cell
-            for cell, column in zip(row, self.columns, strict=False)
-            if column and all(text.lower() in FLAGS for text in column)
-        ]
-        most = len(flagged) > 1 and 2 * len(flagged) >= len(row)
+        cells = [(cell, column) for cell, column in zip(row, self.columns, strict=False) if column]
+        flagged = [cell for cell, column in cells if 2 * sum(map(_is_flag, column)) > len(column)]
+        most = len(flagged) > 1 and 2 * len(flagged) >= len(cells)
         return most and 2 * sum(cell.lower() not in FLAGS for cell in flagged) > len(flagged)
+
+
+def _is_flag(cell: str) -> bool:
+    return cell.lower() in FLAGS and cell.lower() not in MISSING

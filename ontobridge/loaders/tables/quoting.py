@@ -82,7 +82,7 @@ class Quoting:
     def _opens_quoted(self) -> bool:
         """Whether the first row has all its text in quotation marks, as no typist would put it."""
         lines = (line for line in self.file.opening.split("\n") if line.strip()[:1] not in "#!")
-        cells = next(lines, "").split("\t")
+        cells = next(lines, "").split(self.delimiter)
         texts = [c for c in cells if c.lower() not in MISSING and not re.fullmatch(r"[\d.-]+", c)]
         return len(texts) > 1 and all(re.fullmatch(r'"[^"]*"', cell) for cell in texts)
 
@@ -95,7 +95,8 @@ class Quoting:
     def _dialect(self) -> Dialect:
         """The first that fits every line."""
         lines = []
-        for dialect in (STANDARD, *BACKSLASHED):
+        from_r = self._opens_quoted()
+        for dialect in (*BACKSLASHED[:from_r], STANDARD, *BACKSLASHED[from_r:]):
             try:
                 self._check(dialect)
                 return dialect

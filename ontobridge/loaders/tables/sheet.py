@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -65,6 +65,7 @@ def usual_among(given: Mapping[str, object]) -> dict[str, list[str]]:
     }
 
 
+@lru_cache(2**12)
 def folded(name: str) -> str:
     """A column's name without case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name).casefold()

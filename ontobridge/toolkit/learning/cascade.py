@@ -13,8 +13,10 @@ from ontobridge.toolkit.learning.names import Mention, head_place
 from ontobridge.toolkit.learning.tagging import NOUNS
 from ontobridge.toolkit.learning.words import tokens
 
-CONFIDENCES = {"head": 0.9, "name": 0.7, "mention": 0.3, "domain": 0.1}
+CONFIDENCES = {"head": 0.9, "name": 0.7, "ending": 0.5, "mention": 0.3, "domain": 0.1}
 DEFINING_SHARE = 0.25  # An encyclopedia also has lists and other pages that define nothing.
+SHORTEST_ENDING = 4  # letters; shorter words end longer ones by chance, as "tea" does "protea"
+SHORTEST_START = 3
 STRAY_SHARE = 0.25  # A tree of this share of the largest one is a domain of its own.
 
 
@@ -59,6 +61,8 @@ class _Cascade:
         self._place("name", self._name_heads)
         self._narrow("head", self._gapped_genus)
         self._narrow("name", self._literal_name_heads)
+        if not any(entry.statement.sentence for entry in self.entries):  # There are only terms.
+            self._place("ending", self._endings)
         self._place("mention", self._mentioned)
         self._join_strays()
         surest_last = sorted(self.chosen.values(), key=lambda edge: edge.confidence)
@@ -109,6 +113,13 @@ class _Cascade:
         """To overrule the definition, a name must end with a headword and not just a synonym."""
         name = self.labels[entry.concept]
         return (head for head in self._name_heads(entry) if name.endswith(self.labels[head]))
+
+    def _endings(self, entry: _Entry) -> Iterator[str]:
+        """Biochemistry is chemistry, and a motorboat is a boat."""
+        words = tokens(without_asides(self.labels[entry.concept]))
+        head = words[head_place(words)] if words else ""
+        for start in range(SHORTEST_START, len(head) - SHORTEST_ENDING + 1):
+            yield from self.index.named(head[start:])
 
     def _mentioned(self, entry: _Entry) -> Iterator[str]:
         """The headwords in the definition. On such slight evidence no tree joins a smaller one."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ontobridge.toolkit.learning.documents import Document
 from ontobridge.toolkit.learning.edges import Learned
 from ontobridge.toolkit.learning.options import ArcRankOptions, HeadOptions, HearstOptions
+from ontobridge.toolkit.learning.terms import are_term_lists, as_entries
 from ontobridge.toolkit.options import Options
 from ontobridge.toolkit.report import LoadReport, log
 
@@ -45,6 +46,9 @@ def _auto(corpus: Iterable[Document], arguments: Arguments, report: LoadReport) 
 
     rest = iter(corpus)
     sample = list(islice(rest, DOCUMENTS_SAMPLED))
+    if are_term_lists(sample):
+        log.info("The corpus is a list of terms, so the terms themselves are used.")
+        return learn_by_cascade(as_entries(chain(sample, rest)))
     if defines_titles(sample):
         return learn_by_cascade(chain(sample, rest))
     log.info("The corpus is no dictionary or encyclopedia, so Hearst's patterns are used.")
