@@ -215,7 +215,7 @@ class _Body:
     def _heads_flags(self, row: list[str]) -> bool:
         """The header of a label matrix is the one header that holds ids."""
         cells = [(cell, column) for cell, column in zip(row, self.columns, strict=False) if column]
-        flagged = [cell for cell, column in cells if 2 * sum(map(_is_flag, column)) > len(column)]
+        flagged = [cell for cell, column in cells if 2 * sum(map(_is_flag, column)) >= len(column)]
         most = len(flagged) > 1 and 2 * len(flagged) >= len(cells)
         return most and 2 * sum(cell.lower() not in FLAGS for cell in flagged) > len(flagged)
 

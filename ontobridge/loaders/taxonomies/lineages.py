@@ -172,7 +172,7 @@ def _levels(sheet: Sheet, options: TaxonomyOptions, found: dict[str, int]) -> li
         last = levels[-1] if levels else None
         if last and last.label is None and _is_name_of(sheet, at, last.key):
             levels[-1] = Level(last.key, at)
-        elif last and last.label is None and _is_name_of(sheet, last.key, at, once=True):
+        elif last and last.label is None and _is_name_of(sheet, last.key, at):
             levels[-1] = Level(at, last.key)
         elif (
             not last
@@ -193,12 +193,13 @@ def _numbers_rows(sheet: Sheet, free: list[int]) -> bool:
     return len(free) > 2 and _is_coded(sheet, free[0]) and len(filled(values)) == len(codes) > 1
 
 
-def _is_name_of(sheet: Sheet, at: int, code_at: int, *, once: bool = False) -> bool:
-    """Whether each code has one text beside it. A text before its code could be a level above."""
+def _is_name_of(sheet: Sheet, at: int, code_at: int) -> bool:
+    """Whether each code has one text beside it. If it comes first, the header must pair them."""
     codes, names = (sheet.sample[position].decode().to_pylist() for position in (code_at, at))
     pairs = set(zip(codes, names, strict=True))
     alike = len(pairs) == len(set(codes)) and all(bool(code) == bool(name) for code, name in pairs)
-    alike = alike and not (once and len(set(names)) < len(pairs))
+    words = [set(re.findall(r"[a-z]+|\d+", sheet.header[p].lower())) for p in (at, code_at)]
+    alike = alike and (at > code_at or bool(words[0] & words[1]))
     return alike and _is_coded(sheet, code_at) and not _is_coded(sheet, at)
 
 
