@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ontobridge.api.datasets import ObjectLists, read_dataset
+from ontobridge.api.datasets import ObjectLists, read_dataset, workers_read
 from ontobridge.api.options import DataOptions
 from ontobridge.api.sources.protocol import Parts
 from ontobridge.toolkit import progress
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 def count_task(options: DataOptions, parts: Parts | None = None) -> Task:
     if options.store is not None and options.counts == "cypher":
         return _in_database(options.store, options)
+    if workers_read(options):
+        from ontobridge.api.cluster import count_on_workers
+
+        return count_on_workers(options, parts or Parts())
     return count_dataset(read_dataset(options, parts), options)
 
 

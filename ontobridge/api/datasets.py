@@ -1,5 +1,6 @@
 """From files or from Neo4j to a `Dataset`."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from ontobridge.api.options import DataOptions
 from ontobridge.api.reading import read_mapping, read_objects
 from ontobridge.api.sources.files import FileSource
 from ontobridge.api.sources.protocol import DataSource, Inputs, Parts
+from ontobridge.loaders.io.parts import is_in_parts
 from ontobridge.toolkit import progress
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.errors import OntobridgeError
@@ -19,6 +21,7 @@ from ontobridge.toolkit.options import option
 from ontobridge.toolkit.parallel import interruptibly
 from ontobridge.toolkit.report import LoadReport, log, logged
 from ontobridge.toolkit.rules import SIDES
+from ontobridge.toolkit.taxonomy import Taxonomy
 
 if TYPE_CHECKING:
     from ontobridge.api.store import Store
@@ -49,6 +52,19 @@ def refuse_counts_without_objects(options: DataOptions, user: str) -> None:
     if options.counts == "cypher":
         cause = f"{user} needs the objects, and {option('counts', 'cypher')} fetches none"
         raise OntobridgeError(cause, fix=f"Use {option('counts', 'engine')}.")
+    if workers_read(options):
+        cause = f"{user} needs the objects, and those of a folder or a pattern stay on the cluster"
+        raise OntobridgeError(cause, fix=f"Drop {option('scheduler')}, or name the files.")
+
+
+def workers_read(options: DataOptions) -> bool:
+    """Whether a cluster is given paths on both sides, with a folder or a pattern among them."""
+    if not options.scheduler or options.store is not None:
+        return False
+    sides = [side if isinstance(side, list | tuple) else [side] for side in (options.a, options.b)]
+    given = [*sides[0], *sides[1]]
+    are_paths = all(sides) and all(isinstance(one, str | os.PathLike) for one in given)
+    return are_paths and any(map(is_in_parts, given))
 
 
 def read_dataset(
@@ -60,15 +76,7 @@ def read_dataset(
     with progress.step("Reading"):
         inputs = source.inputs(options, parts)
     filters = [SideFilter.among(options.of_side(side)) for side in SIDES]
-    left, right = map(SideFilter.branch_of, filters, inputs.taxonomies)
-    distinct = {id(taxonomy): taxonomy.report for taxonomy in inputs.taxonomies}
-    unapplied = source.unapplied((options.left, options.right), (options.a, options.b))
-    dataset = Dataset(
-        left,
-        right,
-        reports=[*distinct.values(), *lists.reports],
-        options=options.recorded(without=unapplied),
-    )
+    dataset = without_objects(options, inputs.taxonomies, filters, lists)
     if not parts.with_annotations:
         return dataset
     try:
@@ -83,6 +91,23 @@ def read_dataset(
         # The rows of large files take as much memory as the index that is built next.
         inputs.annotations.clear()
         pa.default_memory_pool().release_unused()
+
+
+def without_objects(
+    options: DataOptions,
+    taxonomies: list[Taxonomy],
+    filters: list[SideFilter],
+    lists: "ObjectLists",
+) -> Dataset:
+    left, right = map(SideFilter.branch_of, filters, taxonomies)
+    distinct = {id(taxonomy): taxonomy.report for taxonomy in taxonomies}
+    sides = (options.left, options.right), (options.a, options.b)
+    return Dataset(
+        left,
+        right,
+        reports=[*distinct.values(), *lists.reports],
+        options=options.recorded(without=source_of(options.store).unapplied(*sides)),
+    )
 
 
 class ObjectLists:

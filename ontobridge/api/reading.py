@@ -9,10 +9,11 @@ import pandas as pd
 
 from ontobridge.loaders.annotations import lists
 from ontobridge.loaders.annotations.merging import merge
-from ontobridge.loaders.annotations.opening import open_annotations
+from ontobridge.loaders.annotations.opening import open_annotations, open_parts
 from ontobridge.loaders.annotations.sides import Part, choose_concepts, read_alone
 from ontobridge.loaders.formats import format_of, reader
 from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.io.parts import is_in_parts, parts_of
 from ontobridge.loaders.options import (
     AnnotationOptions,
     HierarchyKind,
@@ -93,7 +94,8 @@ def read_annotations(
     Negated rows are left out.
 
     Args:
-        source: A path or a DataFrame, or several to join.
+        source: A path or a DataFrame, or several to join. A folder or a pattern such as
+            "parts/*.parquet" stands for its files.
         object_column: By its name or its number.
         concept_column: Likewise.
         separator: What splits a cell that holds several concepts.
@@ -146,17 +148,22 @@ def annotations_from(
 
 
 def open_side(source: AnnotationSources, options: AnnotationOptions) -> list[Part]:
-    def open_one(one: AnnotationSource) -> Part:
+    def open_one(one: AnnotationSource) -> list[Part]:
         if isinstance(one, Annotations):
             warn_of_unapplied(options, ANNOTATION_PARSING, "annotations", "`read_annotations`")
-            return one
-        return open_annotations(opened(one, options.encoding), options)
+            return [one]
+        if is_in_parts(one):
+            return open_parts(parts_of(str(one)), options)
+        return [open_annotations(opened(one, options.encoding), options)]
 
-    if isinstance(source, str | pd.DataFrame) or not isinstance(source, Iterable):
-        return [open_one(source)]
-    if not (parts := [open_one(one) for one in source]):
+    if not (parts := [part for one in each_of(source) for part in open_one(one)]):
         raise OntobridgeError("no annotations are given", fix="Give at least one file.")
     return parts
+
+
+def each_of(source: AnnotationSources) -> list[AnnotationSource]:
+    is_one = isinstance(source, str | pd.DataFrame) or not isinstance(source, Iterable)
+    return [source] if is_one else list(source)  # type: ignore[arg-type]
 
 
 def is_read(source: object) -> bool:

@@ -3,52 +3,80 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ontobridge.cluster.tasks import client_of, cores_of, in_order
+from ontobridge.cluster.tasks import Parcel, client_of, cores_of, in_order
 from ontobridge.toolkit import progress
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.mining.counting.counts import Counts, split_into_blocks
 from ontobridge.toolkit.mining.counting.tally import Tally, TallyRow
 from ontobridge.toolkit.sparse import Csr, Ints
 
+if TYPE_CHECKING:
+    from distributed import Client, Future
+    from scipy.sparse import csr_array
+
 OBJECTS_IN_A_SHARD = 500_000
 
 
 @dataclass(frozen=True)
-class _Shard:
-    left: tuple[Csr, Csr]
-    right: tuple[Csr, Csr]
+class Shard:
+    """Some objects with their inherited concepts, on a worker."""
 
-    def index(self) -> Counts:
-        nothing_excluded = Csr.from_pairs([], [], self.left[1].height)
-        return Counts.of_annotations(self.left, self.right, nothing_excluded)
+    counts: Counts
+
+    @staticmethod
+    def of(left: tuple[Csr, Csr], right: tuple[Csr, Csr]) -> "Shard":
+        nothing_excluded = Csr.from_pairs([], [], left[1].height)
+        return Shard(Counts.of_annotations(left, right, nothing_excluded))
+
+    def __sizeof__(self) -> int:
+        """Dask goes by this when it moves data to disk."""
+        index = self.counts.index
+        return sum(array.nbytes for array in (*index.members, *index.partners))
+
+    def totals(self) -> tuple[int, Ints, Ints, Ints]:
+        return self.counts.n, self.counts.n_a, self.counts.n_b, self.counts.index.work
+
+    def pairs(self, block: Ints) -> "csr_array":
+        grouped = self.counts.pairs(block)
+        matrix = grouped.consequents.to_scipy(len(self.counts.n_b))
+        matrix.data[:] = grouped.n_ab
+        return matrix
 
 
 def count_on_cluster(scheduler: str, dataset: Dataset) -> Counts:
-    left, right, objects, excluded = dataset.left, dataset.right, dataset.objects, dataset.excluded
-    n = objects.left.height
+    """Of objects that this machine has read."""
+    objects, n = dataset.objects, len(dataset.objects)
     with client_of(scheduler) as client:
-        wanted = max(cores_of(client), ceil(n / OBJECTS_IN_A_SHARD))
-        parts = np.array_split(np.arange(n), min(n, wanted))
-        shards = (
-            _Shard(
-                (objects.left.take(part), left.parents), (objects.right.take(part), right.parents)
-            )
-            for part in parts
-        )
-        indexes = [client.submit(shard.index, pure=False) for shard in shards]
-        totals = client.gather(client.map(_totals, indexes, pure=False))
-        n_a, n_b, work = (np.sum(column, axis=0) for column in zip(*totals, strict=True))
-        blocks = split_into_blocks(np.flatnonzero(work), work, int(np.count_nonzero(n_b)))
-        return Counts.of_tally(Tally(n, n_a, n_b, _rows(client, indexes, blocks)), excluded)
+        wanted, shards = max(cores_of(client), ceil(n / OBJECTS_IN_A_SHARD)), []
+        for rows in np.array_split(np.arange(n), min(n, wanted)):
+            left = objects.left.take(rows), dataset.left.parents
+            right = objects.right.take(rows), dataset.right.parents
+            shards.append(client.submit(_shard, Parcel((left, right)), pure=False))
+        return add_up(client, shards, dataset.excluded)
 
 
-def _rows(client: Any, indexes: list[Any], blocks: list[Ints]) -> Iterator[TallyRow]:
+def _shard(sides: Parcel[tuple[tuple[Csr, Csr], tuple[Csr, Csr]]]) -> Shard:
+    return Shard.of(*sides.open())
+
+
+def add_up(client: "Client", shards: list["Future"], excluded: Csr) -> Counts:
+    futures = (client.submit(Shard.totals, shard, pure=False) for shard in shards)
+    of_shards = in_order(futures, cores_of(client))
+    totals = next(of_shards)
+    for more in of_shards:
+        totals = [total + part for total, part in zip(totals, more, strict=True)]
+    n, n_a, n_b, work = totals
+    blocks = split_into_blocks(np.flatnonzero(work), work, int(np.count_nonzero(n_b)))
+    return Counts.of_tally(Tally(n, n_a, n_b, _rows(client, shards, blocks)), excluded)
+
+
+def _rows(client: "Client", shards: list["Future"], blocks: list[Ints]) -> Iterator[TallyRow]:
     sums = (
-        client.submit(sum, client.map(_count, indexes, block=block, pure=False), pure=False)
+        client.submit(sum, client.map(Shard.pairs, shards, block=block, pure=False), pure=False)
         for block in blocks
     )
     with progress.step("Counting on the cluster", len(blocks)) as advance:
@@ -56,14 +84,3 @@ def _rows(client: Any, indexes: list[Any], blocks: list[Ints]) -> Iterator[Tally
             for a, start, stop in zip(block.tolist(), total.indptr, total.indptr[1:], strict=False):
                 yield TallyRow(a, total.indices[start:stop], total.data[start:stop])
             advance(1)
-
-
-def _totals(counts: Counts) -> tuple[Ints, Ints, Ints]:
-    return counts.n_a, counts.n_b, counts.index.work
-
-
-def _count(counts: Counts, block: Ints) -> Any:
-    grouped = counts.pairs(block)
-    matrix = grouped.consequents.to_scipy(len(counts.n_b))
-    matrix.data[:] = grouped.n_ab
-    return matrix

@@ -3,18 +3,23 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.options import option
 
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+Value = TypeVar("Value")
+Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 
 
 @contextmanager
-def client_of(scheduler: str) -> Iterator[Any]:
+def client_of(scheduler: str) -> Iterator["Client"]:
     try:
         import dask
         from distributed import Client, KilledWorker
@@ -38,13 +43,13 @@ def client_of(scheduler: str) -> Iterator[Any]:
             raise OntobridgeError(f"the cluster cannot do the work: {error}", fix=fix) from error
 
 
-def cores_of(client: Any) -> int:
+def cores_of(client: "Client") -> int:
     return max(1, sum(client.nthreads().values()))
 
 
-def in_order(futures: Iterable[Any], ahead: int) -> Iterator[Any]:
+def in_order(futures: Iterable["Future"], ahead: int) -> Iterator[Any]:
     """Yield results while only a few futures are made in advance, so memory stays bounded."""
-    pending: deque[Any] = deque()
+    pending: deque[Future] = deque()
     for future in futures:
         pending.append(future)
         if len(pending) > ahead:
@@ -53,27 +58,30 @@ def in_order(futures: Iterable[Any], ahead: int) -> Iterator[Any]:
         yield pending.popleft().result()
 
 
+def sent_once(client: "Client", value: object) -> "Future":
+    """A value that many tasks need."""
+    return client.submit(Parcel.open, Parcel(value), pure=False)
+
+
 def map_shards(
-    scheduler: str, work: Callable[[Any, Any], Result], shards: Iterable[Any], shared: Any
+    scheduler: str, work: Callable[[Shared, Value], Result], shards: Iterable[Value], shared: Shared
 ) -> Iterator[Result]:
     """Run `work(shared, shard)` for each shard. `shared` is sent once."""
     with client_of(scheduler) as client:
-        common = client.submit(_Parcel.open, _Parcel(shared), pure=False)
-        futures = (
-            client.submit(_run, work, common, _Parcel(shard), pure=False) for shard in shards
-        )
+        common = sent_once(client, shared)
+        futures = (client.submit(_run, work, common, Parcel(shard), pure=False) for shard in shards)
         yield from in_order(futures, 2 * cores_of(client))
 
 
-class _Parcel:
+class Parcel(Generic[Value]):
     """Keeps Dask from searching the lists and tuples of a value for tasks."""
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: Value) -> None:
         self.value = value
 
-    def open(self) -> Any:
+    def open(self) -> Value:
         return self.value
 
 
-def _run(work: Callable[[Any, Any], Result], shared: Any, shard: _Parcel) -> Result:
+def _run(work: Callable[[Shared, Value], Result], shared: Shared, shard: Parcel[Value]) -> Result:
     return work(shared, shard.value)

@@ -81,6 +81,7 @@ class Annotations:
     other_keys: Mapping[str, pa.StringArray] = field(default_factory=dict)
     report: LoadReport = field(default_factory=LoadReport)
     sources: Coded | None = None  # the paper or disease that a row rests on, if it was asked for
+    repeats: Ints | None = None  # how many rows of the input each stands for, if not one
 
     @staticmethod
     def from_pairs(pairs: Iterable[tuple[object, object]]) -> "Annotations":
@@ -112,7 +113,11 @@ class Annotations:
             evidence=self.evidence and self.evidence.take(rows),
             qualifiers=self.qualifiers and self.qualifiers.take(rows),
             sources=self.sources and self.sources.take(rows),
+            repeats=None if self.repeats is None else self.repeats[rows],
         )
+
+    def _count(self, rows: Flags) -> int:
+        return int(rows.sum() if self.repeats is None else self.repeats[rows].sum())
 
     def leave_out(self, rows: Flags, what: str, named_by: Coded | None = None) -> "Annotations":
         """Drop the flagged rows and count them in the report, with examples from one column."""
@@ -121,7 +126,7 @@ class Annotations:
         column = named_by or self.concepts
         examples = column.values.take(pd.unique(column.codes[rows])[:10]).to_pylist()
         report = self.report.copy()
-        report.leave_out(what, rows.sum(), examples)
+        report.leave_out(what, self._count(rows), examples)
         return replace(self.take(~rows), report=report)
 
     def resolve(self, taxonomy: Taxonomy) -> "Annotations":
@@ -140,9 +145,11 @@ class Annotations:
                 source=self.report.source or None,
             )
         report = known.report.copy()
-        followed = known.concepts.take(known.concepts.where(lambda id_: id_ not in taxonomy.index))
-        examples = (names[code] for code in pd.unique(followed.codes))
-        report.notice("rows use a secondary, replaced or short id", len(followed.codes), examples)
+        followed = known.concepts.where(lambda id_: id_ not in taxonomy.index)
+        examples = (names[code] for code in pd.unique(known.concepts.codes[followed]))
+        report.notice(
+            "rows use a secondary, replaced or short id", known._count(followed), examples
+        )
         concepts = Coded(numbers[known.concepts.codes], pa.array(taxonomy.ids, pa.string()))
         return replace(known, concepts=concepts, report=report)
 

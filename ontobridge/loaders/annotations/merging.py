@@ -1,5 +1,6 @@
 """Several annotation files as one."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,12 +12,14 @@ from ontobridge.loaders.tables.sheet import add_counts
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.report import LoadReport
 
+FILES_NAMED = 10  # in a report. More share one checksum, that of the list of theirs.
+
 
 def merge(parts: Sequence[Annotations]) -> Annotations:
     if len(parts) == 1:
         return parts[0]
     objects = join_blocks([part.objects for part in parts])
-    report = _merged_report([part.report for part in parts])
+    report = merged_report([part.report for part in parts])
     report.read.update(annotations=len(objects.codes), objects=int(objects.used().sum()))
     return Annotations(
         objects,
@@ -49,11 +52,14 @@ def _labels(parts: Sequence[Annotations], objects: Coded) -> pa.StringArray | No
     return pa.concat_arrays(labels).take(place) if len(labels) > 1 else None
 
 
-def _merged_report(reports: list[LoadReport]) -> LoadReport:
+def merged_report(reports: list[LoadReport]) -> LoadReport:
     def listed(name: str) -> str:
         return ", ".join(dict.fromkeys(filter(None, (getattr(r, name) for r in reports))))
 
     merged = LoadReport(listed("source"), listed("format"), listed("version"), listed("sha256"))
+    if len(reports) > FILES_NAMED:
+        merged.source = f"{reports[0].source} and {len(reports) - 1:,} more files"
+        merged.sha256 = hashlib.sha256(merged.sha256.encode()).hexdigest()
     for report in reports:
         add_counts(merged, report)
     return merged

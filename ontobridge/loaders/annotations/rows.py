@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontobridge.loaders.annotations.concept_lists import split_concepts
+from ontobridge.loaders.io.parts import NoRowsError
 from ontobridge.loaders.tables.sheet import IsId, Sheet, Table
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
-from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.vocabulary import usual_name
 
@@ -37,7 +37,7 @@ def from_table(
     if not len(table):
         cause = "holds no annotations" + (f": all {rows:,} rows are left out" if rows else "")
         fix = f"Left out: {', '.join(report.left_out)}." if rows else "Check that it is whole."
-        raise OntobridgeError(cause, fix=fix, source=report.source)
+        raise NoRowsError(cause, fix, report)
     objects, labels = table.columns["object"], None
     if "label" in table:
         label_of = np.zeros(len(objects.values), np.int32)

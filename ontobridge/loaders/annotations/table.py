@@ -13,6 +13,7 @@ from ontobridge.loaders.annotations.concept_lists import holds_concept
 from ontobridge.loaders.annotations.object_lists import split_objects
 from ontobridge.loaders.annotations.rows import OtherKeys, from_table
 from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.io.parts import NoRowsError
 from ontobridge.loaders.options import AnnotationOptions
 from ontobridge.loaders.tables.content import column_holding, counts_rows
 from ontobridge.loaders.tables.sheet import IsId, Table, add_counts
@@ -48,6 +49,12 @@ class AnnotationTable:
             given = columns.given_positions(self.sheet, self.options)
             quiet = replace(self.sheet, report=LoadReport())
             self.table(columns.key_positions(quiet, given))
+
+    def check_for_rows(self) -> None:
+        """It reads no further than the first row that is wanted."""
+        sheet = columns.with_rows_wanted(self._opened, self.options)
+        if not any(len(batch.lines) for batch in sheet.batches([0])):
+            raise NoRowsError("holds no annotations", report=sheet.report)
 
     def choose_concepts(self, taxonomy: Taxonomy | None) -> None:
         sheet, options = self._opened, self.options

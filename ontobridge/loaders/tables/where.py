@@ -8,11 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from ontobridge.loaders.io.files import as_typed
+from ontobridge.loaders.io.parts import NoRowsError
 from ontobridge.loaders.tables.sheet import PADDING, Batch, Dropped, Sheet
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
-from ontobridge.toolkit.errors import OntobridgeError, suggest
-from ontobridge.toolkit.report import log
+from ontobridge.toolkit.errors import suggest
+from ontobridge.toolkit.report import LoadReport, log
 
 VALUES_SHOWN = 10
 VALUES_REMEMBERED = 1000
@@ -44,6 +45,7 @@ class _Filter:
 
     def batches(self, positions: list[int]) -> Iterator[Batch]:
         stored, seen, kept = sorted({*positions, self.at}), Counter[str](), 0
+        report = self.sheet.report.copy()  # for when no row is kept
         for batch in self.sheet.batches(stored):
             columns = dict(zip(stored, batch.columns, strict=True))
             cells = Coded.of(columns[self.at])
@@ -53,9 +55,11 @@ class _Filter:
                 counts = np.bincount(cells.codes).tolist()
                 seen.update(dict(zip(cells.values.to_pylist(), counts, strict=True)))
             dropped = [*batch.dropped, Dropped(f"rows filtered by {self.name}", batch.lines[~keep])]
-            yield Batch([columns[at].filter(keep) for at in positions], batch.lines[keep], dropped)
+            rest = Batch([columns[at].filter(keep) for at in positions], batch.lines[keep], dropped)
+            rest.count_in(report)
+            yield rest
         if not kept:
-            raise self._no_row(seen)
+            raise self._no_row(seen, report)
         for value in sorted(self.unseen):
             source = self.sheet.report.source
             log.warning("%s has no row with the %s %r.", source, self.name, self.values[value])
@@ -67,8 +71,8 @@ class _Filter:
         self.unseen.difference_update(*met)
         return bool(met)
 
-    def _no_row(self, seen: Counter[str]) -> OntobridgeError:
+    def _no_row(self, seen: Counter[str], report: LoadReport) -> NoRowsError:
         wanted = ",".join(self.values.values())
         commonest = ", ".join(value[:40] for value, _ in seen.most_common(VALUES_SHOWN))
         fix = f"{suggest(wanted, seen)}The rows have: {commonest}."
-        return self.sheet.error(f"no row has the {self.name} {wanted!r}", fix)
+        return NoRowsError(f"no row has the {self.name} {wanted!r}", fix, report)
