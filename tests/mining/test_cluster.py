@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import LocalCluster
+from scipy import sparse
 
 import ontobridge
 from ontobridge import example
@@ -50,7 +51,7 @@ def test_the_very_same_rules_when_a_worker_is_killed(cluster, monkeypatch):
 
     def killing(futures, ahead):
         for number, result in enumerate(tasks.in_order(futures, ahead)):
-            if number == 1:
+            if number == 1 and sparse.issparse(result):
                 os.kill(victim, signal.SIGKILL)
             yield result
 
@@ -152,6 +153,16 @@ def test_mistakes_are_explained(cluster, folders, options, message):
         ontobridge.mine(*in_parts(folders), scheduler=cluster.scheduler_address, **options)
 
 
+def test_a_worker_is_killed_during_the_join(cluster, folders, monkeypatch):
+    def killing(futures, ahead):
+        os.kill(cluster.workers[1].pid, signal.SIGKILL)
+        return tasks.in_order(futures, ahead)
+
+    monkeypatch.setattr(joining, "in_order", killing)
+    rules = ontobridge.mine(*in_parts(folders), scheduler=cluster.scheduler_address)
+    pd.testing.assert_frame_equal(rules, ontobridge.mine(*in_parts(folders)), check_exact=True)
+
+
 def test_a_report_from_parts_by_a_relative_path(cluster, folders, monkeypatch, tmp_path, caplog):
     left, right, folder = folders
     monkeypatch.chdir(folder)
@@ -170,5 +181,5 @@ def test_a_folder_or_a_pattern_with_nothing_in_it(tmp_path):
     (tmp_path / "[1].tsv").write_text("object\tconcept\n")
     with pytest.raises(ontobridge.OntobridgeError, match="holds no annotations"):
         ontobridge.read_annotations(tmp_path)
-    (tmp_path / "[1].tsv").write_text("object\tconcept\nx\ty\n")
+    (tmp_path / "[1].tsv").write_text("object\tconcept\ng1\tGO:1\n")
     assert len(ontobridge.read_annotations(tmp_path / "[1].tsv")) == 1
