@@ -56,4 +56,5 @@ class Dataset:
         """Of a result that was made from this data, with further options and inputs."""
         made = provenance([*self.reports, *inputs], {**self.options, **(options or {})})
         made["namespaces"] = namespaces_of(self.left, self.right)
+        made["titles"] = {"left": self.left.title, "right": self.right.title}
         return made

@@ -81,6 +81,7 @@ class Provenance(TypedDict):
     ontobridge: str
     options: dict[str, object]
     inputs: list[dict[str, object]]
+    titles: NotRequired[dict[str, str]]  # each side's own name, or nothing
     namespaces: NotRequired[Mapping[str, Mapping[str, object]]]  # for a mapping file written later
 
 
