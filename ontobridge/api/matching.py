@@ -20,6 +20,7 @@ from ontobridge.loaders.tables.table import Source
 from ontobridge.toolkit.matching.known import Known
 from ontobridge.toolkit.matching.matcher import match_dataset
 from ontobridge.toolkit.matching.options import Cut
+from ontobridge.toolkit.matching.products import on_threads
 from ontobridge.toolkit.options import Names, PathLike, recorded
 from ontobridge.toolkit.report import log, logged
 
@@ -102,7 +103,8 @@ def match(
         table = read_links(known, *sides, encoding=data.encoding, name="the known links")
         judged = Known.of(table, dataset)
         reports.append(logged(table.report))
-    links = match_dataset(dataset, cut, judged, sentences.embed if sentences else None)
+    with on_threads(data.threads):
+        links = match_dataset(dataset, cut, judged, sentences.embed if sentences else None)
     options = recorded({"known": known, "model": model}) | cut.recorded()
     links.attrs = {**dataset.provenance(options, reports), **links.attrs}
     _summarise(links)

@@ -1,10 +1,22 @@
 """`ontobridge match`."""
 
+import sys
+
 import click
 
 from ontobridge.cli.options import FILE, call, rules_output_options
-from ontobridge.cli.output import show_rules
+from ontobridge.cli.output import MOST_ROWS_DRAWN, show_rules
 from ontobridge.cli.task_options import data_options, sides
+from ontobridge.toolkit.rules import CONCEPT_COLUMNS
+
+ON_A_TERMINAL = [
+    "rank",
+    *CONCEPT_COLUMNS[:2],
+    "predicate",
+    *CONCEPT_COLUMNS[2:],
+    "confidence",
+    "evidence",
+]
 
 
 @click.command()
@@ -35,4 +47,5 @@ def match(**given: object) -> None:
 
     links = call(match, given)
     if given["output"] is None:
-        show_rules(iter([links]))
+        drawn = sys.stdout.isatty() and len(links) <= MOST_ROWS_DRAWN
+        show_rules(iter([links[ON_A_TERMINAL] if drawn else links]))

@@ -15,6 +15,7 @@ from ontobridge.toolkit.matching.worth import Worth
 from ontobridge.toolkit.sparse import Floats
 
 CEILING = 0.99  # However much speaks for a link, a curator rejects one in a hundred.
+CERTAIN = 15.0  # log-odds
 LOWEST_CUT = 0.15  # Between unrelated taxonomies the best F1 is still a bad one.
 
 
@@ -29,7 +30,7 @@ class Judgement(NamedTuple):
 def judge(evidence: Evidence, model: Model | None = None) -> Judgement:
     model = model or (WITHOUT_EMBEDDINGS if evidence.embedding is None else WITH_EMBEDDINGS)
     first = Alone(evidence)
-    second = Together(first, log_odds(first.features, model.alone))
+    second = Together(first, log_odds(first.features, model.alone) + CERTAIN * evidence.itself)
     if evidence.accepted.any():
         confidence = CEILING * expit(refitted(second, model.together))
     else:

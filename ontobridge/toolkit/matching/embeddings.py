@@ -7,7 +7,7 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobridge.toolkit.matching.names import OTHER_LEVEL, Name, names_of
+from ontobridge.toolkit.matching.naming import Naming
 from ontobridge.toolkit.matching.pairs import Pairs, ranks_within
 from ontobridge.toolkit.sparse import Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
@@ -32,14 +32,12 @@ class Embeddings:
     def of(
         left: Taxonomy, right: Taxonomy, embed: Callable[[Sequence[str]], Vectors]
     ) -> "Embeddings":
-        sides = [_labels(left), _labels(right)]
-        vectors = embed([" ".join(n.text.replace("_", " ").split()) for s in sides for n in s])
+        (a, ours), (b, theirs) = _first_names(left), _first_names(right)
+        vectors = _unit(embed(ours + theirs))
         # Some models give any two texts a high cosine. Without their mean, all have one scale.
-        vectors = _unit(vectors)
         vectors = _unit(vectors - vectors.sum(axis=0) / (len(vectors) + FEW))
         placed = [np.zeros((len(side), vectors.shape[1]), np.float32) for side in (left, right)]
-        for rows, names, own in zip(placed, sides, np.split(vectors, [len(sides[0])]), strict=True):
-            rows[[name.concept for name in names]] = own
+        placed[0][a], placed[1][b] = vectors[: len(a)], vectors[len(a) :]
         return Embeddings(*placed)
 
     def candidates(self) -> Pairs:
@@ -55,12 +53,10 @@ class Embeddings:
         return out.clip(0, 1)
 
 
-def _labels(taxonomy: Taxonomy) -> list[Name]:
-    first: dict[int, Name] = {}
-    for name in names_of(taxonomy):
-        if name.trust > OTHER_LEVEL:
-            first.setdefault(name.concept, name)
-    return list(first.values())
+def _first_names(taxonomy: Taxonomy) -> tuple[Ints, list[str]]:
+    naming = Naming.of(taxonomy)
+    concepts, firsts = np.unique(naming.concepts, return_index=True)
+    return concepts, [" ".join(naming.texts[row].replace("_", " ").split()) for row in firsts]
 
 
 def nearest_vectors(queries: Vectors, targets: Vectors, count: int) -> Pairs:

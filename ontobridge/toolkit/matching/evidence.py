@@ -11,7 +11,8 @@ from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.matching import structure
 from ontobridge.toolkit.matching.embeddings import Embeddings, Vectors
 from ontobridge.toolkit.matching.known import Known
-from ontobridge.toolkit.matching.names import Names, NameScores, names_of
+from ontobridge.toolkit.matching.names import Names, NameScores
+from ontobridge.toolkit.matching.naming import Naming
 from ontobridge.toolkit.matching.overlap import ObjectScores, Overlap
 from ontobridge.toolkit.matching.pairs import Pairs, ranks_within
 from ontobridge.toolkit.matching.structure import Shape
@@ -35,6 +36,7 @@ class Evidence:
     right: Shape
     accepted: Flags
     rejected: Flags
+    itself: Flags  # the same concept of the same taxonomy
     named: Flags  # whether both concepts have a name
     names: NameScores
     text: Floats
@@ -81,13 +83,15 @@ def gather(dataset: Dataset, known: Known | None = None, embed: Embed | None = N
             before, names = names.candidates(), names.taught(likely)
             texts = Texts.of(names, taxonomies, shapes)
             found += [names.candidates().without(before), texts.candidates()]
-        pairs = Pairs.union(*found, accepted, rejected)
+        itself = _on_both_sides(dataset)
+        pairs = Pairs.union(*found, accepted, rejected, itself)
         of_names, embedding, of_objects = scores(pairs)
         return Evidence(
             pairs,
             *shapes,
             accepted=pairs.among(accepted),
             rejected=pairs.among(rejected.without(accepted)),
+            itself=pairs.among(itself),
             named=names.named(pairs) if names else np.zeros(pairs.size, bool),
             names=of_names,
             text=texts.scores(pairs) if texts else np.zeros(pairs.size),
@@ -95,6 +99,19 @@ def gather(dataset: Dataset, known: Known | None = None, embed: Embed | None = N
             objects=of_objects,
             focus=overlap.focus if overlap else 0.0,
         )
+
+
+def one_taxonomy(dataset: Dataset) -> bool:
+    """Two lists that are both numbered from 1 have the same graph, but not the same labels."""
+    left, right = dataset.left, dataset.right
+    labels = dict(zip(right.ids, right.labels, strict=True))
+    ours = zip(left.ids, left.labels, strict=True)
+    return dataset.one_taxonomy and all(labels.get(id_, label) == label for id_, label in ours)
+
+
+def _on_both_sides(dataset: Dataset) -> Pairs:
+    there = dataset.right.numbers(dataset.left.ids if one_taxonomy(dataset) else [])
+    return Pairs.of(np.arange(len(there)), there).take(there >= 0)
 
 
 def _wording(names: NameScores, embedding: Floats | None) -> Floats:
@@ -114,7 +131,7 @@ def _foremost(pairs: Pairs, values: Floats) -> Flags:
 
 def _nothing_to_go_by(dataset: Dataset) -> OntobridgeError:
     sides = {"left": dataset.left, "right": dataset.right}
-    bare = [name for name, side in sides.items() if not names_of(side)]
+    bare = [name for name, side in sides.items() if not Naming.of(side).texts]
     who = f"the {bare[0]} side has" if len(bare) == 1 else "the two sides have"
     return OntobridgeError(
         f"there is nothing to match by: {who} no labels, and they share no objects",

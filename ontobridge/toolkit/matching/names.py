@@ -1,14 +1,13 @@
 """How alike the labels and synonyms of two concepts are."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
-from ontobridge.toolkit.identifiers import split_iri
+from ontobridge.toolkit.matching.naming import OTHER_LEVEL, Naming
 from ontobridge.toolkit.matching.pairs import Pairs, largest
 from ontobridge.toolkit.matching.products import (
     capped,
@@ -19,53 +18,16 @@ from ontobridge.toolkit.matching.products import (
     unit_rows,
 )
 from ontobridge.toolkit.matching.wording import Wording
-from ontobridge.toolkit.matching.words import Words, bags, rarity, trigrams, with_compounds, words
+from ontobridge.toolkit.matching.words import Phrases, rarity
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
-# How surely a name stands for its concept. Two labels that agree beat two synonyms that do.
-LABEL, SYNONYM, OTHER_LEVEL = 1.0, 0.97, 0.85
 # Names are identical but for a word that most names of a side have, such as "activity".
 MOST_NAMES, FEW_NAMES = 0.6, 20
-PER_LEFT_NAME, PER_RIGHT_NAME = 20, 3
-SEARCH_BUDGET = 5_000
-_WORDY = re.compile(r"[^\W\d_]{3}")
-
-
-class Name(NamedTuple):
-    concept: int
-    text: str
-    trust: float
-
-
-def names_of(taxonomy: Taxonomy) -> list[Name]:
-    """Each concept's label and then its synonyms. A code that repeats the id is no name."""
-    return [
-        Name(number, text, trust)
-        for number, (concept, label) in enumerate(zip(taxonomy.ids, _labels(taxonomy), strict=True))
-        for text, trust in ((label, LABEL), *_synonyms(taxonomy, concept))
-        if text
-    ]
-
-
-def _labels(taxonomy: Taxonomy) -> list[str]:
-    """Where most ids are words and not codes, they stand in for missing labels."""
-    local = [split_iri(concept)[1] for concept in taxonomy.ids]
-    wordy = [bool(_WORDY.search(name)) and not any(map(str.isdigit, name)) for name in local]
-    ids_are_names = 2 * sum(wordy) > len(wordy)
-    return [
-        label if label not in ("", concept) else name * ids_are_names
-        for concept, label, name in zip(taxonomy.ids, taxonomy.labels, local, strict=True)
-    ]
-
-
-def _synonyms(taxonomy: Taxonomy, concept: str) -> Iterator[tuple[str, float]]:
-    yield from ((text, SYNONYM) for text in sorted(taxonomy.synonyms.get(concept, ())))
-    others = (
-        (text, OTHER_LEVEL if scope in ("broad", "narrow") else SYNONYM)
-        for text, scope in taxonomy.other_synonyms.get(concept, ())
-    )
-    yield from sorted(others, key=lambda name: (-name[1], name[0]))
+NEGATIONS = ("non", "no", "without")
+AT_ODDS = 0.75  # "Type 1" and "type 2" read alike, and are meant to differ.
+PER_LABEL, PER_OTHER_NAME = 20, 3
+SEARCH_BUDGET = 3_000
 
 
 class NameScores(NamedTuple):
@@ -98,42 +60,45 @@ class Names:
     @staticmethod
     def of(left: Taxonomy, right: Taxonomy) -> "Names | None":
         """None where a side has no names."""
-        shifted = [name._replace(concept=name.concept + len(left)) for name in names_of(right)]
-        given = names_of(left) + shifted
-        distinct: dict[tuple[int, frozenset[str]], tuple[Name, Words]] = {}
-        for name, its in zip(given, with_compounds([words(n.text) for n in given]), strict=True):
-            if its:
-                distinct.setdefault((name.concept, frozenset(its)), (name, its))
-        owners = np.array([name.concept for name, _ in distinct.values()], np.int64)
+        ours, theirs = Naming.of(left), Naming.of(right)
+        phrases = Phrases.of(ours.texts + theirs.texts).with_compounds()
+        owners, matrix = np.append(ours.concepts, theirs.concepts + len(left)), phrases.bags()
+        kept = _distinct(owners, matrix)
+        owners, matrix, grams = owners[kept], matrix[kept], phrases.trigrams().bags()
         starts = np.searchsorted(owners, np.arange(len(left) + len(right) + 1))
         if not 0 < starts[len(left)] < len(owners):
             return None
-        matrix, vocabulary = bags(its for _, its in distinct.values())
-        grams, _ = bags(map(trigrams, vocabulary))
         used = _by_owner(matrix, starts)
         used_left, used_right = used[: len(left)], used[len(left) :]
         names = Names(
             owners,
             starts,
-            np.array([name.trust for name, _ in distinct.values()]),
+            np.append(ours.trust, theirs.trust)[kept],
             len(left),
-            vocabulary,
+            phrases.vocabulary,
             matrix,
             unit_rows(
                 matrix @ scaled(grams, columns=rarity(used_left @ grams, used_right @ grams))
             ),
-            Wording.by_spelling(vocabulary, grams, rarity(used_left, used_right)),
+            Wording.by_spelling(phrases.vocabulary, grams, rarity(used_left, used_right)),
             Pairs.of(),
         )
-        return replace(names, close=names._search(names.letters, names.letters, PER_LEFT_NAME))
+        return replace(names, close=names._search(names.letters, names.letters, PER_LABEL))
 
-    def _search(self, queries: csr_array, targets: csr_array, count: int) -> Pairs:
-        cut = self.starts[self.n_left]
-        found = Pairs.union(
-            nearest(queries[:cut], targets[cut:], count, SEARCH_BUDGET),
-            nearest(queries[cut:], targets[:cut], PER_RIGHT_NAME, SEARCH_BUDGET).flipped(),
+    def _search(self, queries: csr_array, targets: csr_array, per_label: int) -> Pairs:
+        """Each name looks on the other side, and a left label looks further than the rest."""
+        left, right = np.split(np.arange(len(self.owners)), [self.starts[self.n_left]])
+        is_label = left == self.starts[self.owners[left]]
+
+        def found(asking: Ints, among: Ints, count: int) -> Pairs:
+            near = nearest(queries[asking], targets[among], count, SEARCH_BUDGET)
+            return Pairs(asking[near.a], among[near.b])
+
+        return Pairs.union(
+            found(left[is_label], right, per_label),
+            found(left[~is_label], right, PER_OTHER_NAME),
+            found(right, left, PER_OTHER_NAME).flipped(),
         )
-        return Pairs(found.a, found.b + cut)
 
     def named(self, pairs: Pairs) -> Flags:
         has_name = np.diff(self.starts) > 0
@@ -167,12 +132,24 @@ class Names:
         letters = products(self.letters, self.letters, rows)
         trust = self.trust[rows.a] * self.trust[rows.b]
         similarity = (letters + 2 * left * right * inverse(left + right)) / 2
+        near = np.flatnonzero(similarity > 0.5)
+        trust[near[self._at_odds(rows.take(near))]] *= AT_ODDS
+        identical = (similarity > 0.5) & (trust > OTHER_LEVEL)
         telling = self._without_stock_words()
-        identical = (np.maximum(letters, products(telling, telling, rows)) > 1 - 1e-9) & (
-            trust > OTHER_LEVEL
-        )
+        cosines = np.maximum(letters[identical], products(telling, telling, rows.take(identical)))
+        identical[identical] = cosines > 1 - 1e-9
         best = [largest(x * trust, places, pairs.size) for x in (similarity, left, right)]
         return NameScores(best[0], best[1], best[2], largest(identical, places, pairs.size) > 0)
+
+    def _at_odds(self, rows: Pairs) -> Flags:
+        """Whether only one name is negated, or each has a number that the other lacks."""
+        negated = self.words @ np.array([word in NEGATIONS for word in self.vocabulary]) > 0
+        numbers = scaled(
+            self.words, columns=np.array([w.isdigit() for w in self.vocabulary], float)
+        )
+        counts = numbers.sum(axis=1)
+        shared = products(numbers, numbers, rows)
+        return (negated[rows.a] != negated[rows.b]) | (shared < counts[np.array(rows)].min(axis=0))
 
     def _without_stock_words(self) -> csr_array:
         sides = np.split(np.arange(len(self.owners)), [self.starts[self.n_left]])
@@ -187,7 +164,7 @@ class Names:
         wording = self.wording.taught(self.words, self._labels(links), synonyms)
         queries = scaled(wording.found_in(self.words), columns=wording.weights)
         targets = unit_rows(scaled(self.words, columns=wording.weights))
-        more = self._search(queries, targets, PER_LEFT_NAME // 2)
+        more = self._search(queries, targets, PER_LABEL // 2)
         return replace(self, wording=wording, close=Pairs.union(self.close, more))
 
 
@@ -195,3 +172,10 @@ def _by_owner(matrix: csr_array, starts: Ints) -> csr_array:
     rows = matrix.shape[0]
     owning = csr_array((np.ones(rows), np.arange(rows), starts), shape=(len(starts) - 1, rows))
     return capped(owning @ matrix)
+
+
+def _distinct(owners: Ints, matrix: csr_array) -> Ints:
+    """The rows that have words, and not the very ones of an earlier name of their concept."""
+    fingerprints = matrix @ np.random.default_rng(0).random(matrix.shape[1])
+    repeats = pd.DataFrame({"owner": owners, "words": fingerprints}).duplicated().to_numpy()
+    return np.flatnonzero(~repeats & (fingerprints > 0))

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.links.predicates import BROAD, CLOSE, EXACT, NARROW, RELATED
 from ontobridge.toolkit.matching.confidence import Judgement
+from ontobridge.toolkit.matching.evidence import Evidence, one_taxonomy
 from ontobridge.toolkit.matching.pairs import Pairs, best_of
 from ontobridge.toolkit.sparse import Flags, Floats
 
@@ -14,7 +15,7 @@ ROUNDS = 3
 SAME_NAME, SAME_MEANING, ALIKE = 0.7, 0.9, 0.5  # similarities
 LEAST_LIKENESS = 0.02
 NAME_WITHIN = 0.9
-MOST_OBJECTS, FEW_OBJECTS = 0.6, 0.4
+MOST_OBJECTS, FEW_OBJECTS = 0.6, 0.5
 RELATIVE_LINKED = 0.5
 # The more names the sides share, the more a differing one is a reason for doubt.
 LEAST_FOR_EXACT, DOUBT = 0.3, 1.5
@@ -22,8 +23,8 @@ LEAST_FOR_EXACT, DOUBT = 0.3, 1.5
 
 def predicates(dataset: Dataset, judged: Judgement) -> NDArray[np.object_]:
     """The first case that applies, and `relatedMatch` where none does."""
-    pairs = judged.evidence.pairs
-    cases = _by_the_taxonomy(dataset, pairs) if _one_taxonomy(dataset) else _by_evidence(judged)
+    alone = one_taxonomy(dataset)
+    cases = _by_the_taxonomy(dataset, judged.evidence) if alone else _by_evidence(judged)
     applying = np.select(list(cases.values()), range(len(cases)), len(cases))
     return np.array([*cases, RELATED], object)[applying]
 
@@ -47,7 +48,9 @@ def _by_evidence(judged: Judgement) -> dict[str, Flags]:
     right_adds = (names.left_within >= NAME_WITHIN) & (names.right_within < NAME_WITHIN)
     return {
         EXACT: partners & same & sure,
-        CLOSE: partners & alike | names.identical | (np.minimum(of_a, of_b) >= MOST_OBJECTS),
+        CLOSE: partners & alike
+        | names.identical
+        | (np.maximum(of_a, of_b) >= MOST_OBJECTS) & ~(part | whole),
         BROAD: part | comparable & ~whole & (left_adds | (around.broader >= RELATIVE_LINKED)),
         NARROW: whole | comparable & (right_adds | (around.narrower >= RELATIVE_LINKED)),
     }
@@ -63,19 +66,11 @@ def _paired(pairs: Pairs, odds: Floats) -> Flags:
     return paired
 
 
-def _one_taxonomy(dataset: Dataset) -> bool:
-    """Two lists that are both numbered from 1 have the same graph, but not the same labels."""
-    left, right = dataset.left, dataset.right
-    labels = dict(zip(right.ids, right.labels, strict=True))
-    ours = zip(left.ids, left.labels, strict=True)
-    return dataset.one_taxonomy and all(labels.get(id_, label) == label for id_, label in ours)
-
-
-def _by_the_taxonomy(dataset: Dataset, pairs: Pairs) -> dict[str, Flags]:
+def _by_the_taxonomy(dataset: Dataset, evidence: Evidence) -> dict[str, Flags]:
     """Within one taxonomy, it says itself what is the same, broader or narrower."""
-    left, right = dataset.left, dataset.right
+    left, right, pairs = dataset.left, dataset.right, evidence.pairs
     return {
-        EXACT: right.numbers(left.ids)[pairs.a] == pairs.b,
+        EXACT: evidence.itself,
         BROAD: pairs.among(_lineages(dataset)),
         NARROW: pairs.flipped().among(_lineages(Dataset(right, left))),
     }

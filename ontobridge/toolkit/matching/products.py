@@ -1,5 +1,8 @@
 """Products of sparse vectors, for the best few partners of each row or for chosen pairs."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +10,15 @@ from scipy.sparse import csr_array
 
 from ontobridge.toolkit.compiled import kernel
 from ontobridge.toolkit.matching.pairs import Pairs
+from ontobridge.toolkit.parallel import default_threads, threaded_map
 from ontobridge.toolkit.sparse import Floats, Ints
 
 # Short kernel calls let Ctrl-C through.
 ROWS_AT_ONCE = 2_000
-PAIRS_AT_ONCE = 200_000
+PAIRS_AT_ONCE = 50_000
 NO_LIMIT = 2**62
+
+_threads: ContextVar[int | None] = ContextVar("threads", default=None)
 
 
 class _Rows(NamedTuple):
@@ -31,6 +37,20 @@ class _Rows(NamedTuple):
         )
 
 
+@contextmanager
+def on_threads(count: int | None) -> Iterator[None]:
+    token = _threads.set(count)
+    try:
+        yield
+    finally:
+        _threads.reset(token)
+
+
+def _in_blocks(work: Callable[[slice], None], total: int, size: int) -> None:
+    blocks = [slice(start, start + size) for start in range(0, total, size)]
+    list(threaded_map(work, blocks, _threads.get() or default_threads()))
+
+
 def nearest(queries: csr_array, targets: csr_array, count: int, budget: int = NO_LIMIT) -> Pairs:
     """For each query, the `count` targets with the largest positive products.
 
@@ -42,10 +62,12 @@ def nearest(queries: csr_array, targets: csr_array, count: int, budget: int = NO
     rows = _Rows.of(queries[:, rare_first].sorted_indices())
     postings = _Rows.of(index[rare_first])
     found = np.full((queries.shape[0], count), -1, np.int64)
-    sums, touched = np.zeros(targets.shape[0]), np.empty(targets.shape[0] + 1, np.int32)
-    for start in range(0, len(found), ROWS_AT_ONCE):
-        block = found[start : start + ROWS_AT_ONCE]
-        _search(rows, postings, start, budget, sums, touched, np.empty(count), block)
+
+    def search(block: slice) -> None:
+        sums, touched = np.zeros(targets.shape[0]), np.empty(targets.shape[0] + 1, np.int32)
+        _search(rows, postings, block.start, budget, sums, touched, np.empty(count), found[block])
+
+    _in_blocks(search, len(found), ROWS_AT_ONCE)
     return Pairs(np.nonzero(found >= 0)[0], found[found >= 0])
 
 
@@ -86,12 +108,13 @@ def _search(
 
 def products(left: csr_array, right: csr_array, pairs: Pairs) -> Floats:
     """The product of row `a` of `left` and row `b` of `right`. Sorted pairs are quickest."""
-    out, dense = np.zeros(len(pairs.a)), np.zeros(left.shape[1])
-    a, b = (np.array(side, np.int64) for side in pairs)
-    rows = _Rows.of(left), _Rows.of(right)
-    for start in range(0, len(out), PAIRS_AT_ONCE):
-        block = slice(start, start + PAIRS_AT_ONCE)
-        _multiply(*rows, a[block], b[block], dense, out[block])
+    out, rows = np.zeros(pairs.size), (_Rows.of(left), _Rows.of(right))
+
+    def multiply(block: slice) -> None:
+        a, b = (side[block].astype(np.int64) for side in pairs)
+        _multiply(*rows, a, b, np.zeros(left.shape[1]), out[block])
+
+    _in_blocks(multiply, pairs.size, PAIRS_AT_ONCE)
     return out
 
 

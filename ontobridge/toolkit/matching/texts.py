@@ -9,13 +9,13 @@ from ontobridge.toolkit.matching.names import Names
 from ontobridge.toolkit.matching.pairs import Pairs
 from ontobridge.toolkit.matching.products import nearest, products, scaled, unit_rows
 from ontobridge.toolkit.matching.structure import Shape
-from ontobridge.toolkit.matching.words import bags, rarity, words
+from ontobridge.toolkit.matching.words import Phrases, rarity
 from ontobridge.toolkit.sparse import Floats
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 BESIDE_THE_NAME = 0.5  # the weight of the definition, of what is above and of what is below
 PER_CONCEPT = 10
-SEARCH_BUDGET = 5_000
+SEARCH_BUDGET = 3_000
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,6 @@ def _definitions(vocabulary: list[str], taxonomies: tuple[Taxonomy, ...]) -> csr
         for side in taxonomies
         for concept in side.ids
     )
-    matrix = bags([tuple(vocabulary), *map(words, texts)])[0][1:]
+    matrix = Phrases.of(list(texts), vocabulary).bags()
     cut = len(taxonomies[0])
     return unit_rows(scaled(matrix, columns=rarity(matrix[:cut], matrix[cut:]) ** 2))

@@ -1,21 +1,21 @@
 """The words of a name, without the differences in spelling that carry no meaning."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import chain, pairwise
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from ontobridge.toolkit.sparse import Floats
-
-Words = tuple[str, ...]
+from ontobridge.toolkit.matching.pairs import Pairs
+from ontobridge.toolkit.sparse import Csr, Floats
 
 _FILLERS = frozenset(["of", "the", "and", "or", "an", "in", "to", "by", "for", "with"])
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii"
+_ROMAN = "i ii iii iv v vi vii viii ix 10 xi xii"  # An X is more often a letter.
 _NUMBERS = {
     word: str(number)
     for series in (_ORDINALS, _ROMAN)
@@ -31,24 +31,16 @@ _WORD = re.compile(
 SHORTEST_PART = 3  # of a compound
 
 
-def words(text: str) -> Words:
+def words(chunk: str) -> list[str]:
     """Lower case and singular, without accents, punctuation and fillers.
 
     A sign of charge or presence stays, since CD4+ is not CD4-.
 
     >>> words("Walls_of_the_ThirdVentricle")
-    ('wall', '3', 'ventricle')
+    ['wall', '3', 'ventricle']
     """
-    return tuple(chain.from_iterable(map(_split, text.split()))) or tuple(
-        _WORD.findall(text.casefold())
-    )
-
-
-@lru_cache(maxsize=2**17)
-def _split(chunk: str) -> Words:
     plain = _SILENT.sub("", normalize("NFKD", _CAMEL_HUMP.sub(" ", chunk)).casefold())
-    found = _WORD.findall(plain)
-    return tuple(_singular(_NUMBERS.get(word, word)) for word in found if word not in _FILLERS)
+    return [_singular(_NUMBERS.get(w, w)) for w in _WORD.findall(plain) if w not in _FILLERS]
 
 
 def _singular(word: str) -> str:
@@ -57,37 +49,55 @@ def _singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "sui" else word
 
 
-def with_compounds(names: Sequence[Words]) -> list[Words]:
-    """Split a word that other names write as two, so that "hindbrain" is "hind brain"."""
-    known = set(chain.from_iterable(names))
-    parts = {
-        first + second: (first, second)
-        for first, second in sorted({pair for name in names for pair in pairwise(name)})
-        if first + second in known
-        and min(len(first), len(second)) >= SHORTEST_PART
-        and first.isalpha()
-    }
-    return [
-        name
-        if parts.keys().isdisjoint(name)
-        else tuple(part for word in name for part in parts.get(word, (word,)))
-        for name in names
-    ]
+class Phrases(NamedTuple):
+    """Texts as rows of word numbers, in the order of reading."""
 
+    rows: Csr
+    vocabulary: list[str]
 
-def trigrams(word: str) -> Words:
-    padded = f" {word} "
-    return tuple(padded[start : start + 3] for start in range(len(word)))
+    @staticmethod
+    def of(texts: Sequence[str], vocabulary: Sequence[str] = ()) -> "Phrases":
+        """The vocabulary begins with the given one. What stands between spaces is read once."""
+        split = pc.utf8_split_whitespace(pa.array(texts, pa.large_string()))
+        chunks = split.flatten().dictionary_encode()
+        rows = Csr.from_lengths(split.value_lengths().to_numpy(), chunks.indices.to_numpy())
+        return Phrases(rows, chunks.dictionary.to_pylist()).replaced(words, vocabulary)
 
+    def replaced(
+        self, parts: Callable[[str], Sequence[str]], vocabulary: Sequence[str] = ()
+    ) -> "Phrases":
+        """With its parts in the place of each word."""
+        numbers = {word: number for number, word in enumerate(vocabulary)}
+        ends, found = [0], []
+        for word in self.vocabulary:
+            found += [numbers.setdefault(part, len(numbers)) for part in parts(word)]
+            ends.append(len(found))
+        spelled = Csr.from_lengths(np.diff(ends), found).take(self.rows.indices)
+        return Phrases(Csr(spelled.indptr[self.rows.indptr], spelled.indices), list(numbers))
 
-def bags(texts: Iterable[Words]) -> tuple[csr_array, list[str]]:
-    """A row for each text, with a 1 for each of its words, and the word of each column."""
-    sets = [dict.fromkeys(text) for text in texts]
-    columns: dict[str, int] = {}
-    indices = np.array([columns.setdefault(w, len(columns)) for s in sets for w in s], np.int32)
-    indptr = np.cumsum([0, *map(len, sets)], dtype=np.int32)
-    matrix = csr_array((np.ones(len(indices)), indices, indptr), shape=(len(sets), len(columns)))
-    return matrix, list(columns)
+    def with_compounds(self) -> "Phrases":
+        """Split a word that other texts write as two, so that "hindbrain" is "hind brain"."""
+        vocabulary, texts, numbers = self.vocabulary, self.rows.row_numbers(), self.rows.indices
+        fit = np.array([len(w) >= SHORTEST_PART and w.isalpha() for w in vocabulary], bool)[numbers]
+        beside = (texts[:-1] == texts[1:]) & fit[:-1] & fit[1:]
+        firsts, seconds = Pairs.union(Pairs(numbers[:-1], numbers[1:]).take(beside))
+        known = set(vocabulary)
+        parts = {
+            whole: (vocabulary[first], vocabulary[second])
+            for first, second in zip(firsts.tolist(), seconds.tolist(), strict=True)
+            if (whole := vocabulary[first] + vocabulary[second]) in known
+        }
+        return self.replaced(lambda word: parts.get(word, (word,)))
+
+    def trigrams(self) -> "Phrases":
+        """A row for each word of the vocabulary."""
+        each = Phrases(Csr.singletons(np.arange(len(self.vocabulary))), self.vocabulary)
+        return each.replaced(lambda word: [f" {word} "[at : at + 3] for at in range(len(word))])
+
+    def bags(self) -> csr_array:
+        """A row for each text, with a 1 for each of its words."""
+        distinct = Csr.from_pairs(self.rows.row_numbers(), self.rows.indices, self.rows.height)
+        return distinct.to_scipy(len(self.vocabulary)).astype(float)
 
 
 def rarity(left: csr_array, right: csr_array) -> Floats:
