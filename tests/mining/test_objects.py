@@ -118,10 +118,10 @@ def test_what_is_left_out_is_counted():
 
 
 def test_electronic_eco_classes_are_iea_and_a_filter_warns_of_unknown_ones(caplog):
-    evidence = ["ECO:0007322", "ECO:0000364", "ECO:0000314", "ECO:0005547"]
+    evidence = ["ECO:0007322", "ECO:0000364", "ECO:0000314", "ECO:0000000"]
     a = pd.DataFrame({"object": [1, 2, 3, 4], "concept": "cat", "evidence": evidence})
     assert counts(a, left_evidence="-IEA") == [1, 2, 1, 2]
-    assert "no GO code is known for ECO:0005547," in caplog.text
+    assert "no GO code is known for ECO:0000000," in caplog.text
 
 
 def test_no_shared_object_shows_ids_of_both_sides():
