@@ -172,7 +172,7 @@ class Store:
         resolved = None
         if not isinstance(annotations, list | tuple) or annotations:
             options = AnnotationOptions.among(arguments, with_sources=True)
-            resolved = reading.annotations_from(annotations, options).resolve(concepts)
+            resolved = reading.annotations_from(annotations, options, concepts).resolve(concepts)
             log.info("%s", resolved.report)
         self._graph.load(name, concepts, resolved)
 

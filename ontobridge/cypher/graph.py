@@ -61,7 +61,7 @@ class Graph:
         with writing(self.database) as (writer, catalog):
             old = catalog.replaced_by(name, "Taxonomy")
             stored = self._kept_annotations(old, taxonomy) if annotations is None else annotations
-            new = stage_taxonomy(writer, name, taxonomy, stored)
+            new, relabelled = stage_taxonomy(writer, name, taxonomy, stored)
             runs = catalog.runs_on(name)
             copies = [self._copy_run(writer, catalog, run, new, taxonomy) for run in runs]
             writer.switch([old, *runs] if old else [], [new, *copies])
@@ -72,7 +72,7 @@ class Graph:
                     log.info(
                         f"  merged: {merged:,} rows that repeat an object, concept and qualifier"
                     )
-                relabel_objects(writer, annotations)
+                relabel_objects(writer, relabelled)
 
     def save(
         self,

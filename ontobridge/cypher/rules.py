@@ -12,7 +12,7 @@ from pandas.api.types import infer_dtype
 from ontobridge.cypher.catalog import Entry, prefix
 from ontobridge.cypher.reading import read_taxonomy
 from ontobridge.cypher.run_scope import scope_properties
-from ontobridge.cypher.staging import NODES, new_entry, prepared
+from ontobridge.cypher.staging import new_entry, prepared
 from ontobridge.cypher.writer import Writer
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.progress import step
@@ -21,7 +21,10 @@ from ontobridge.toolkit.rules import CONCEPT_COLUMNS, ENDS, FIGURES, has_ends
 # Creating a rule with its properties takes half as long as setting them afterwards, but needs
 # their names in the query. So the usual ones are named here, and users' own go in `$others`.
 USUAL = ("rank", *FIGURES)
-RULES = f"""{NODES}
+# Each concept is looked up once a batch, and rows name it by its place in the list.
+RULES = f"""
+WITH COLLECT {{ UNWIND $keys AS key MATCH (node:Ontobridge {{key: key}}) RETURN node }} AS nodes
+WHERE size(nodes) = size($keys)
 CALL (nodes) {{
   UNWIND range(0, size($antecedents) - 1) AS row
   WITH row, nodes[$antecedents[row]] AS a, nodes[$consequents[row]] AS b

@@ -3,9 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -29,48 +30,48 @@ Ready = TypeVar("Ready")
 # Browser captions a node by `label`, so the id stands in for a missing one.
 CONCEPTS = """
 UNWIND $rows AS row
-CREATE (:Ontobridge {
+CREATE (concept:Ontobridge {
   key: $prefix + row[0], taxonomy: $name, id: row[0], label: coalesce(row[1], row[0]),
   unlabelled: CASE WHEN row[1] IS NULL THEN true END,
   replaces: row[2], synonyms: row[3], definition: row[4]
 })
-RETURN count(*)
-"""
-EDGES = """
-UNWIND $rows AS row
-MATCH (child:Ontobridge {key: $prefix + row[0]})
-MATCH (parent:Ontobridge {key: $prefix + row[1]})
-CREATE (child)-[:IS_A {ontobridge: $generation, confidence: row[2]}]->(parent)
-RETURN count(*)
+RETURN collect(elementId(concept))
 """
 OBJECTS = """
 UNWIND $rows AS row
 MERGE (object:Ontobridge {key: 'object:' + row[0]})
 ON CREATE SET object:Object, object.id = row[0], object.label = coalesce(row[1], row[0])
-RETURN count(*)
+RETURN collect([elementId(object), object.label])
 """
 RELABEL = """
 UNWIND $rows AS row
-MATCH (object:Ontobridge {key: 'object:' + row[0]}) WHERE object.label <> row[1]
-SET object.label = row[1]
+MATCH (object:Ontobridge {key: 'object:' + row[0]}) SET object.label = row[1]
 RETURN count(*)
 """
-# Each node is looked up once a batch, and rows name it by its place in the list.
-NODES = """
-WITH COLLECT { UNWIND $keys AS key MATCH (node:Ontobridge {key: key}) RETURN node } AS nodes
-WHERE size(nodes) = size($keys)
-"""
-ANNOTATIONS = f"""{NODES}
+# Each node is fetched once a batch, and rows name it by its place in the list. An element id is
+# far quicker than the index, but Neo4j may give it to another node, so the keys are compared.
+LINKS = """
+WITH COLLECT {{
+  UNWIND $elements AS id MATCH (node) WHERE elementId(node) = id RETURN node
+}} AS nodes
+WHERE [node IN nodes | node.key] = $keys
 CALL (nodes) {{
-  UNWIND range(0, size($objects) - 1) AS row
-  WITH row, nodes[$objects[row]] AS object, nodes[$concepts[row]] AS concept
-  CREATE (object)-[:ANNOTATED_WITH {{
-    ontobridge: $generation, evidence: $evidence[row], qualifiers: $qualifiers[row]
-  }}]->(concept)
+  UNWIND range(0, size($starts) - 1) AS row
+  WITH row, nodes[$starts[row]] AS start, nodes[$ends[row]] AS end
+  CREATE (start)-[:{type} {{ontobridge: $generation, {properties}}}]->(end)
   RETURN count(*) AS created
 }}
 RETURN sum(created)
 """
+EDGES = LINKS.format(type="IS_A", properties="confidence: $confidence[row]")
+ANNOTATIONS = LINKS.format(
+    type="ANNOTATED_WITH", properties="evidence: $evidence[row], qualifiers: $qualifiers[row]"
+)
+
+
+class Staged(NamedTuple):
+    entry: Entry  # to switch on
+    relabelled: list[tuple]  # All taxonomies share the objects, so these wait for the switch.
 
 
 def new_entry(writer: Writer, kind: Kind, name: str) -> Entry:
@@ -85,9 +86,8 @@ def new_entry(writer: Writer, kind: Kind, name: str) -> Entry:
 
 def stage_taxonomy(
     writer: Writer, name: str, taxonomy: Taxonomy, annotations: Annotations
-) -> Entry:
-    """The annotations are resolved against the taxonomy. Returns the entry to switch on."""
-    links = _merge_evidence(annotations)
+) -> Staged:
+    """The annotations are resolved against the taxonomy."""
     entry = new_entry(writer, "Taxonomy", name)
     entry |= {
         "described": entry["generation"],
@@ -99,7 +99,6 @@ def stage_taxonomy(
         "sha256": taxonomy.report.sha256,
         "concepts": len(taxonomy),
         "edges": len(taxonomy.parents.indices),
-        "annotations": len(links),
         "weighted": taxonomy.confidences is not None,
         "obsolete": sorted(taxonomy.obsolete),
         "evidence": _tags(annotations.evidence),
@@ -107,28 +106,34 @@ def stage_taxonomy(
         "report": json.dumps(taxonomy.report.to_dict()),
         "annotation_report": json.dumps(annotations.report.to_dict()),
     }
-    tables = {
-        CONCEPTS: _concept_rows(taxonomy),
-        EDGES: _edge_rows(taxonomy),
-        OBJECTS: _object_rows(annotations),
-    }
     place = {"name": name, "prefix": prefix(entry), "generation": entry["generation"]}
-    with step(f"Loading {name}", sum(map(len, tables.values())) + len(links)) as advance:
-        for query, table in tables.items():
+    concepts, objects = _concept_rows(taxonomy), _object_rows(annotations)
+    total = len(concepts) + len(objects) + entry["edges"] + len(annotations)
+    with step(f"Loading {name}", total) as advance, ThreadPoolExecutor(1) as meanwhile:
+        merged = meanwhile.submit(_annotation_table, annotations, len(concepts))
+        attached = meanwhile.submit(attachments.parts, entry, taxonomy, annotations)
+
+        def create(query: str, table: list[tuple]) -> Iterator:
             for rows in _parts(table):
-                _expect(len(rows), writer.stage(query, rows=rows, **place))
+                yield from writer.stage(query, rows=rows, **place)
                 advance(len(rows))
-        for columns in prepared(partial(_annotation_columns, annotations, entry), links):
-            _expect(sent := len(columns["objects"]), writer.stage(ANNOTATIONS, **columns, **place))
-            advance(sent)
-        for key, part in attachments.parts(entry, taxonomy, annotations).items():
+
+        elements, stored = list(create(CONCEPTS, concepts)), list(create(OBJECTS, objects))
+        keys = [prefix(entry) + row[0] for row in concepts] + [f"object:{o[0]}" for o in objects]
+        nodes = pa.table({"keys": keys, "elements": elements + [row[0] for row in stored]})
+        for query, table in ((EDGES, _edge_table(taxonomy)), (ANNOTATIONS, merged.result())):
+            for columns in prepared(partial(_link_columns, nodes), table):
+                _expect(sent := len(columns["starts"]), writer.stage(query, **columns, **place))
+                advance(sent)
+        for key, part in attached.result().items():
             writer.stage(attachments.WRITE, key=key, name=name, bytes=part)
-    return entry
+    entry["annotations"] = len(merged.result())
+    pairs = zip(objects, stored, strict=True)
+    return Staged(entry, [row for row, (_, label) in pairs if row[1] not in (None, label)])
 
 
-def relabel_objects(writer: Writer, annotations: Annotations) -> None:
-    """All taxonomies share the objects, so their labels change only after the switch."""
-    for rows in _parts([row for row in _object_rows(annotations) if row[1]]):
+def relabel_objects(writer: Writer, relabelled: list[tuple]) -> None:
+    for rows in _parts(relabelled):
         writer.stage(RELABEL, rows=rows)
 
 
@@ -160,11 +165,11 @@ def _concept_rows(taxonomy: Taxonomy) -> list[tuple]:
     ]
 
 
-def _edge_rows(taxonomy: Taxonomy) -> list[tuple]:
-    if taxonomy.confidences is None:
-        return taxonomy.edges()
-    confidences = pa.array(taxonomy.confidences, from_pandas=True).to_pylist()  # NaN as null
-    return [(*edge, weight) for edge, weight in zip(taxonomy.edges(), confidences, strict=True)]
+def _edge_table(taxonomy: Taxonomy) -> pa.Table:
+    parents, weights = taxonomy.parents, taxonomy.confidences
+    columns = {"starts": parents.row_numbers(), "ends": parents.indices}
+    known = np.full(len(parents.indices), np.nan) if weights is None else weights
+    return pa.table(columns | {"confidence": pa.array(known, from_pandas=True)})  # NaN as null
 
 
 def _object_rows(annotations: Annotations) -> list[tuple]:
@@ -181,12 +186,13 @@ def _tags(column: Coded | None) -> list[str]:
     return sorted({tag for value in values for tag in value.split("|")})
 
 
-def _merge_evidence(annotations: Annotations) -> pa.Table:
+def _annotation_table(annotations: Annotations, first_object: int) -> pa.Table:
     """One row for each object, concept and qualifier, which is as few as filters allow."""
     blank = Coded(np.zeros(len(annotations), np.int32), pa.array([""]))
+    object_nodes = first_object + np.cumsum(annotations.objects.used()) - 1
     columns = {
-        "object": annotations.objects.codes,
-        "concept": annotations.concepts.codes,
+        "starts": object_nodes[annotations.objects.codes],
+        "ends": annotations.concepts.codes,
         "qualifiers": (annotations.qualifiers or blank).decode(),
         "evidence": (annotations.evidence or blank).decode(),
     }
@@ -195,17 +201,18 @@ def _merge_evidence(annotations: Annotations) -> pa.Table:
     ordered = distinct.sort_by([(key, "ascending") for key in keys])
     merged = ordered.group_by(keys[:3], use_threads=False).aggregate([("evidence", "list")])
     merged = merged.append_column("evidence", pc.binary_join(merged["evidence_list"], "|"))
-    return merged.select(keys).sort_by("object")
+    table = {name: merged[name] for name in keys[:2]}
+    table |= {name: pc.if_else(pc.equal(merged[name], ""), None, merged[name]) for name in keys[2:]}
+    return pa.table(table).sort_by("starts")
 
 
-def _annotation_columns(names: Annotations, entry: Entry, batch: pa.Table) -> dict[str, list]:
-    objects, object_places = np.unique(batch["object"], return_inverse=True)
-    concepts, concept_places = np.unique(batch["concept"], return_inverse=True)
-    return {
-        "keys": [f"object:{id_}" for id_ in names.objects.values.take(objects).to_pylist()]
-        + [prefix(entry) + id_ for id_ in names.concepts.values.take(concepts).to_pylist()],
-        "objects": object_places.tolist(),
-        "concepts": (concept_places + len(objects)).tolist(),
-        "evidence": [text or None for text in batch["evidence"].to_pylist()],
-        "qualifiers": [text or None for text in batch["qualifiers"].to_pylist()],
-    }
+def _link_columns(nodes: pa.Table, links: pa.Table) -> dict[str, list]:
+    """`starts` and `ends` are rows of `nodes`, and become places among those that are sent."""
+    used, places = np.unique(np.concatenate([links["starts"], links["ends"]]), return_inverse=True)
+    starts, ends = np.split(places, 2)
+    properties = links.drop_columns(["starts", "ends"]).to_pydict()
+    return (
+        nodes.take(used).to_pydict()
+        | properties
+        | {"starts": starts.tolist(), "ends": ends.tolist()}
+    )

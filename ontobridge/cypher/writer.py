@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from ontobridge.cypher.catalog import FORMAT, Catalog, Entry, check_format, prefix
 from ontobridge.cypher.connection import Database
@@ -87,12 +88,12 @@ class Writer:
             raise self._overtaken()
         return generation
 
-    def stage(self, query: str, /, **parameters: object) -> int:
-        """Run a query that returns a count, on condition that it is still our turn."""
-        count = self.database.value(STILL_WRITER + query, writer=self.token, **parameters)
-        if not count and not self.renew():
+    def stage(self, query: str, /, **parameters: object) -> Any:
+        """Run a query that returns a count or a list, on condition that it is still our turn."""
+        written = self.database.value(STILL_WRITER + query, writer=self.token, **parameters)
+        if not written and not self.renew():
             raise self._overtaken()
-        return count
+        return written
 
     def switch(self, old: Sequence[Entry], new: Sequence[Entry]) -> None:
         """Put the new entries in the place of the old ones, all or none."""

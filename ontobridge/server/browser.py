@@ -26,6 +26,9 @@ MENDS = {
     ),
     # It runs off the end of its palette.
     b"n=t.length-1>d?0:t.length-1;": b"n=(t.length-1)%d.length;",
+    # It takes the guide only by a full address, which is another origin if it was opened as
+    # localhost.
+    b'i.default.get(e,{pragma:"no-cache"': b'i.default.get(new URL(e).pathname,{pragma:"no-cache"',
     # Its arrows are too short for a predicate and a confidence.
     b"e.target.radius+2*t.LINK_DISTANCE": (
         b"e.target.radius+(e.propertyMap?.caption?5:2)*t.LINK_DISTANCE"

@@ -37,7 +37,8 @@ def log_in(page, link, password):
     page.get_by_test_id("username").fill("neo4j")
     page.get_by_test_id("password").fill(password)
     page.get_by_test_id("connect").click()
-    page.get_by_text("Saved runs").wait_for()  # The guide plays last.
+    page.get_by_text("Saved runs").wait_for()
+    page.get_by_text("Successfully set your parameters").wait_for()
 
 
 def run_query(page):

@@ -85,7 +85,8 @@ def test_from_the_demo_to_a_picture(cli, chromium, store, private_server, monkey
     click_slide(page, "ancestors")
     draw(page)
     assert drawn_rules(page) == [("demo", 1)]
-    assert {"GO:0003674", "GO:0005575"} < {node["id"] for node in drawn(page, "g.node")}
+    parents = [each for each in drawn(page, "g.relationship") if each["type"] == "IS_A"]
+    assert len(parents) >= 4 and len({node["taxonomy"] for node in drawn(page, "g.node")}) == 2
     click_slide(page, "subtree")
     draw(page)
     assert ("demo", 1) in drawn_rules(page)

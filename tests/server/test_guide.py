@@ -98,7 +98,9 @@ def test_top_rules(ask):
 
 
 def test_ancestors(ask):
-    [(rule, concepts, edges)] = ask(guide()["ancestors"].query)
+    [(_, concepts, _)] = ask(guide()["ancestors"].query)
+    assert {c["id"] for c in concepts} == {"cat", "pet", "peta", "petb", "up0", "fish", "food"}
+    [(rule, concepts, edges)] = ask(guide()["ancestors"].query.replace("0..2", "0.."))
     assert ends([rule]) == [("cat", "fish")]
     above = [edge for edge in PETS if not edge[0].startswith(("down", "dog"))] + [("fish", "food")]
     assert sorted(ends(edges)) == sorted(above)
