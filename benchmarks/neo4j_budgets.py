@@ -1,13 +1,16 @@
 """Whole commands on a new private server, against budgets scaled to this machine."""
 
 import argparse
+import resource
 import sys
 import tempfile
 from pathlib import Path
 from statistics import mean
 
 import pandas as pd
+import psutil
 
+import ontobridge
 from benchmarks.harness import GO_HPO, ONTOBRIDGE, SHARED, need_shared_data, print_table, run
 
 SCRIPT_SECONDS = 13  # The budgets are for a machine on which the scripted pipeline takes this long.
@@ -88,11 +91,43 @@ def script_seconds():
     return seconds
 
 
+def children_cpu():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def load_alone():
+    """One load of GO and HPO on a new server, with the script before and after it."""
+    before = script_seconds()
+    with tempfile.TemporaryDirectory() as home:
+        bench = Bench(home)
+        bench.command("demo", "--no-server")
+        try:
+            bench.command("db", "start")
+            server = psutil.Process(ontobridge.server_status(home=home).pid)
+            client_start, server_start = children_cpu(), sum(server.cpu_times()[:2])
+            row = {"load (s)": sum(bench.command(*job).seconds for job in (LOAD_GO, LOAD_HP))}
+            row["client CPU"] = children_cpu() - client_start
+            row["server CPU"] = sum(server.cpu_times()[:2]) - server_start
+        finally:
+            bench.command("db", "stop")
+    script = mean([before, script_seconds()])
+    print_table([row | {"script (s)": script, "ratio": row["load (s)"] / script}])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--slow", action="store_true", help="Add the jobs that take minutes.")
-    slow = parser.parse_args().slow
+    parser.add_argument("--load", action="store_true", help="Only the load, and only once.")
+    arguments = parser.parse_args()
     need_shared_data()
+    if arguments.load:
+        load_alone()
+    else:
+        all_rounds(arguments.slow)
+
+
+def all_rounds(slow):
     # A shared machine's speed drifts within minutes, so the script runs around every round.
     script, rounds = [script_seconds()], []
     for number in range(ROUNDS):

@@ -95,9 +95,14 @@ class Database:
         return self.read(query_file(file), given=given)
 
     def run(self, query: str, /, **parameters: object) -> list[neo4j.Record]:
-        """Once only, and on the server that takes writes."""
+        """On the server that takes writes. Only what lost a deadlock, and so is undone, repeats."""
         with self._session() as session:
-            return list(session.run(query, parameters))
+            while True:
+                try:
+                    return list(session.run(query, parameters))
+                except exceptions.TransientError as error:
+                    if not (error.code or "").endswith("DeadlockDetected"):
+                        raise
 
     def value(self, query: str, /, **parameters: object) -> Any:
         """`run` a query that returns one row of one column."""

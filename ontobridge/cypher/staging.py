@@ -19,10 +19,11 @@ from ontobridge.cypher.writer import Writer
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.parallel import threaded_map
-from ontobridge.toolkit.progress import step
+from ontobridge.toolkit.progress import Advance, step
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 ROWS_AT_ONCE = 20_000
+BATCHES_AT_ONCE = 2  # The server works on one while it commits the other.
 
 Rows = TypeVar("Rows", list[tuple], pa.Table, pd.DataFrame)
 Ready = TypeVar("Ready")
@@ -122,9 +123,7 @@ def stage_taxonomy(
         keys = [prefix(entry) + row[0] for row in concepts] + [f"object:{o[0]}" for o in objects]
         nodes = pa.table({"keys": keys, "elements": elements + [row[0] for row in stored]})
         for query, table in ((EDGES, _edge_table(taxonomy)), (ANNOTATIONS, merged.result())):
-            for columns in prepared(partial(_link_columns, nodes), table):
-                _expect(sent := len(columns["starts"]), writer.stage(query, **columns, **place))
-                advance(sent)
+            _write_links(partial(writer.stage, query, **place), nodes, table, advance)
         for key, part in attached.result().items():
             writer.stage(attachments.WRITE, key=key, name=name, bytes=part)
     entry["annotations"] = len(merged.result())
@@ -144,6 +143,21 @@ def prepared(prepare: Callable[[Rows], Ready], table: Rows) -> Iterator[Ready]:
 
 def _parts(table: Rows) -> Iterator[Rows]:
     return (table[start : start + ROWS_AT_ONCE] for start in range(0, len(table), ROWS_AT_ONCE))
+
+
+def _write_links(
+    stage: Callable[..., int], nodes: pa.Table, links: pa.Table, advance: Advance
+) -> None:
+    def write(part: pa.Table) -> int:
+        _expect(len(part), stage(**_link_columns(nodes, part)))
+        return len(part)
+
+    pool = ThreadPoolExecutor(BATCHES_AT_ONCE)
+    try:
+        for written in pool.map(write, _parts(links)):
+            advance(written)
+    finally:
+        pool.shutdown(cancel_futures=True)  # None may be under way when a failed load is cleared.
 
 
 def _expect(sent: int, written: int) -> None:

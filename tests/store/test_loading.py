@@ -30,6 +30,12 @@ def test_files_come_back_as_they_were_read(store, own, data, cli, environment):
     assert store.annotations(own).report == annotations.report
 
 
+def test_the_taxonomy_tells_which_column_holds_the_concepts(store, own):
+    table = pd.DataFrame({"a": ["cat", "fish"], "b": [own + "tom", own + "nemo"]})
+    store.load(own, Taxonomy.from_edges(ANIMALS), table)
+    assert rows(store.annotations(own)) == {(own + "tom", "cat"), (own + "nemo", "fish")}
+
+
 def test_confidences_synonyms_and_definitions_come_back(store, own):
     weighted = Taxonomy.from_edges(ANIMALS, {"cat": "cat"}, [0.5, np.nan, 1, 0.25])
     given = replace(weighted, synonyms={"cat": ["puss"]}, definitions={"dog": "It barks."})
