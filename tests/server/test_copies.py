@@ -18,7 +18,7 @@ def test_the_copies_are_current(path):
 
 
 def test_the_docs_have_every_query():
-    page = (ROOT / "docs" / "browser.md").read_text()
+    page = (ROOT / "docs" / "reference" / "browser-guide.md").read_text()
     assert all(slide.query in page for slide in browser.guide().values())
 
 
