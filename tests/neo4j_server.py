@@ -26,6 +26,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "_private_server" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("neo4j"))
+    items.sort(key=lambda item: "doomed_server" in item.fixturenames)
 
 
 class Connection(NamedTuple):
@@ -82,9 +83,15 @@ def _private_server(tmp_path_factory):
 
 @pytest.fixture
 def private_server(_private_server):
-    """The session's private server, running. A test may kill or stop it, and start it again."""
+    """The session's private server, running."""
     yield _private_server.start()
-    _private_server.start()  # It may be `neo4j_server` too.
+    _private_server.start()  # It may be `neo4j_server` too, and a test may have stopped it.
+
+
+@pytest.fixture
+def doomed_server(private_server):
+    """For a test that kills it. That comes last, as a new server is slow to plan each query."""
+    return private_server
 
 
 @pytest.fixture(scope="session")

@@ -13,9 +13,11 @@ import pytest
 
 import ontobridge
 from ontobridge.api.server import private_connection
+from ontobridge.cypher import writer
 from ontobridge.server import jars
 from ontobridge.server.home import Home
 from tests.neo4j_server import PrivateServer
+from tests.store.faults import kill_under, midway_through, nothing_lost
 
 
 @pytest.fixture
@@ -146,11 +148,16 @@ def test_start_copes_with_one_mishap_after_another(cli, home, mirror, tmp_path, 
     with pytest.raises(HTTPError, match="404"):
         build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{home.ports().http}/browser/")
 
-    # The data outlives a crash, also if the command that first started it never saw it ready.
-    PrivateServer(home.root).kill()
-    home.first_start_flag.touch()
-    ports, configure = home.ports(), Home.configure
-    with socket.socket() as latecomer:
+    # The data outlives a crash in mid-save, also if the first start never saw the server ready.
+    server, ports, configure = PrivateServer(home.root).start(), home.ports(), Home.configure
+    monkeypatch.setattr(writer, "LEASE_SECONDS", 0)
+    with (
+        nothing_lost(server, "story_"),
+        midway_through("save", "story_", server) as client,
+        socket.socket() as latecomer,
+    ):
+        kill_under(client, server)
+        home.first_start_flag.touch()
 
         def configure_and_lose_the_port(self):
             configure(self)
@@ -161,6 +168,7 @@ def test_start_copes_with_one_mishap_after_another(cli, home, mirror, tmp_path, 
 
         monkeypatch.setattr(Home, "configure", configure_and_lose_the_port)
         assert "Neo4j is running" in cli("db", "start").stdout
+        server.start()  # learns the new address
     assert home.ports().bolt != ports.bolt and home.ports().http == ports.http
     assert ask(home, "MATCH (n:Kept) RETURN count(n)") == 1
 

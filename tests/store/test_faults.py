@@ -1,71 +1,24 @@
 """Writes are all or nothing, whatever dies and whoever else writes."""
 
-import os
+import random
 import re
 import signal
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import count
-from pathlib import Path
 
 import pytest
 
-import ontobridge
 from ontobridge import Annotations, OntobridgeError, Taxonomy
 from ontobridge.api.store import graph_of
-from ontobridge.cypher import reading, writer
+from ontobridge.cypher import reading, staging, writer
 from ontobridge.cypher.connection import Database
-from tests.store.neighbours import move_in, theirs
-from tests.store.samples import ANIMALS, contents, load_zoo, pairs, rules, traces
+from tests.store.faults import kill_under, midway_through, nothing_lost, write_something_else
+from tests.store.samples import ANIMALS, contents, load_zoo, pairs, rows, rules, traces
 
 pytestmark = pytest.mark.neo4j
-
-
-@contextmanager
-def midway_through(job, own, server):
-    login = {"URI": server.uri, "USERNAME": server.username, "PASSWORD": server.password}
-    with subprocess.Popen(
-        [sys.executable, "-m", "tests.store.victim", job, own],
-        cwd=Path(__file__).parents[2],
-        env=os.environ | {f"NEO4J_{name}": value for name, value in login.items()},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as client:
-        try:
-            assert client.stdout.readline() == "midway\n", client.stderr.read()
-            yield client
-        finally:
-            client.kill()
-
-
-@contextmanager
-def connected(server):
-    with ontobridge.connect(server.uri, username=server.username, password=server.password) as made:
-        run = graph_of(made).database.run
-        yield made, lambda query, **parameters: [list(row) for row in run(query, **parameters)]
-
-
-def write_something_else(store, own):
-    store.load("other_" + own, Taxonomy.from_edges(ANIMALS))
-
-
-@contextmanager
-def nothing_lost(server, own):
-    with connected(server) as (store, cypher):
-        load_zoo(store, own)
-        move_in(cypher, own)
-        before, size = (contents(store, own), theirs(cypher, own)), traces(cypher, own)
-    yield
-    with connected(server) as (store, cypher):
-        assert (contents(store, own), theirs(cypher, own)) == before
-        write_something_else(store, own)
-        assert (contents(store, own), theirs(cypher, own)) == before
-        assert traces(cypher, own) == size
 
 
 @pytest.mark.parametrize("job", ["load", "save"])
@@ -76,13 +29,11 @@ def test_a_killed_client_loses_nothing(neo4j_server, own, job, monkeypatch):
         assert client.wait() == -signal.SIGKILL
 
 
-@pytest.mark.parametrize("job", ["load", "save"])
-def test_a_killed_server_loses_nothing(private_server, own, job, impatient):
-    with nothing_lost(private_server, own), midway_through(job, own, private_server) as client:
-        private_server.kill()
-        [message] = client.stderr.read().splitlines()
-        assert "the connection to Neo4j was lost" in message
-        private_server.start()
+def test_a_killed_server_loses_nothing(doomed_server, own, impatient):
+    """For a save, `test_start_copes_with_one_mishap_after_another` has the same check."""
+    with nothing_lost(doomed_server, own), midway_through("load", own, doomed_server) as client:
+        kill_under(client, doomed_server)
+        doomed_server.start()
 
 
 def test_ctrl_c_ends_the_turn_at_once(neo4j_server, cypher, own):
@@ -186,6 +137,36 @@ def test_a_second_writer_waits_even_for_a_slow_one(store, own, monkeypatch):
         first.result()
         second.result()
     assert pairs(store.rules(run)) == [("dog", "land")]
+
+
+def test_batches_that_lock_each_other_out_are_written_once(store, cypher, own, monkeypatch):
+    """Small batches on few nodes, many at a time."""
+    monkeypatch.setattr(staging, "ROWS_AT_ONCE", 40)
+    monkeypatch.setattr(staging, "BATCHES_AT_ONCE", 6)
+    chance = random.Random(1)
+    given = {(f"{own}{chance.randrange(50)}", f"c{chance.randrange(50)}") for _ in range(1500)}
+    taxonomy = Taxonomy.from_edges((f"c{n}", "top") for n in range(50))
+    store.load(own, taxonomy, Annotations.from_pairs(given))
+    assert rows(store.annotations(own)) == given
+    assert traces(cypher, own) == (51 + 50 + 1, 50 + len(given))
+
+
+def test_a_write_that_loses_a_deadlock_is_done_again(store, cypher, own):
+    cypher("CREATE (:Lock {id: $own + 'a', n: 0}), (:Lock {id: $own + 'b', n: 0})", own=own)
+    database, add = graph_of(store).database, "MATCH (x:Lock {id: $x}) SET x.n = x.n + 1 "
+    waiting = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN count(*)"
+    with ThreadPoolExecutor() as pool, database.driver.session() as session:
+        with session.begin_transaction() as rival:
+            # Of the two, Neo4j gives up the one that holds fewer locks.
+            rival.run("UNWIND range(1, 50) AS n CREATE (x:Lock) DELETE x").consume()
+            rival.run(add, x=own + "b").consume()
+            both = add + "WITH x MATCH (y:Lock {id: $y}) SET y.n = y.n + 1"
+            ours = pool.submit(database.run, both, x=own + "a", y=own + "b")
+            while cypher(waiting) == [[0]]:
+                assert not ours.done()
+            rival.run(add, x=own + "a").consume()
+        ours.result()
+    assert cypher("MATCH (x:Lock) WITH x, x.n AS n DELETE x RETURN n") == [[2], [2]]
 
 
 def test_a_reader_never_returns_what_was_deleted_under_it(store, own, monkeypatch):
