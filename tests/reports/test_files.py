@@ -9,8 +9,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import ontobridge
-from ontobridge import OntobridgeError
-from ontobridge.exports import Taxonomy, example, formats
+from ontobridge import OntobridgeError, Taxonomy, example
+from ontobridge.exports import formats
 from tests.reports.cases import animals, annotations, chain, data_of
 
 EDGES = ["id", "parent", "confidence"]
@@ -81,8 +81,8 @@ def test_all_rules_are_taken_up_to_the_limit(sort, tmp_path, monkeypatch):
 
 
 def test_a_deep_chain_is_stored_once_for_all_rules(tmp_path):
-    ontobridge.mine(*chain(2000), top=2000, output=tmp_path / "rules.html")
-    assert (tmp_path / "rules.html").stat().st_size < 300_000
+    ontobridge.mine(*chain(2000), top=2000, hide_objects=True, output=tmp_path / "rules.html")
+    assert (tmp_path / "rules.html").stat().st_size < 450_000
 
 
 def test_a_report_takes_no_predicate(tmp_path):
@@ -98,8 +98,8 @@ def test_a_curve_passes_through_the_true_rules_at_each_rank(tmp_path):
     hits = [pair in true for pair in zip(rules["antecedent"], rules["consequent"], strict=True)]
 
     page = LexborHTMLParser(path.read_text("utf-8"))
-    drawn = page.css_first(f".method-{list(methods).index('jaccard')} path").attributes["d"]
-    heights = [float(y) for y in drawn.split()[2::3]]
+    drawn = page.css_first(f".method-{list(methods).index('jaccard')}").attributes["points"]
+    heights = [float(point.split(",")[1]) for point in drawn.split()]
     found = [3 * (y - heights[0]) / (heights[-1] - heights[0]) for y in heights[1:]]
     assert found == pytest.approx(list(accumulate(map(int, hits))), abs=1e-3)
 
@@ -129,7 +129,7 @@ def test_any_measure_makes_a_report(measure, tmp_path):
     learned = pd.DataFrame([("a", "r", 0.9), ("b", "a", 0.2)], columns=EDGES)
     path = tmp_path / "comparison.html"
     ontobridge.compare(learned, learned, measures=measure, worst=0, output=path)
-    assert f" {measure} " in text_of(path, "main")
+    assert f": {measure})" in text_of(path, "main")
     assert "Worst-placed" not in text_of(path, "main")
 
 

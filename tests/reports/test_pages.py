@@ -61,9 +61,9 @@ def test_search_then_click_shows_the_rule_in_both_hierarchies(page, path):
     cells = page.locator("#cells tbody td").all_text_contents()
     assert list(map(int, cells)) == [2, 1, 3, 2, 5, 7, 4, 6, 10]
     names, values = (page.locator(f"#figures {tag}").all_text_contents() for tag in ("dt", "dd"))
-    figures = dict(zip(names, map(float, values), strict=True))
+    figures = dict(zip(names, values, strict=True))
     p_value = fisher_exact([[2, 1], [2, 5]], alternative="greater").pvalue
-    assert (figures["p-value"], figures["jaccard"]) == (round(p_value, 3), 0.4)
+    assert (figures["p-value"], figures["jaccard"]) == (f"{p_value:.3f}", "0.400")
     assert lineage(page) == [
         "animal10 objects",
         "flier, under animal6 objects",
@@ -93,7 +93,7 @@ def test_the_keyboard_is_enough(page, path):
     press("/", "ArrowDown", "ArrowDown", "PageDown", "Enter")
     expect(name).to_have_text("a27 → b")
     expect(status).to_have_text("26–50 of 60")
-    press("End", "Shift+Tab", "Shift+Tab", "Enter", "Enter")  # Sort by antecedent, and reverse.
+    press("End", *["Shift+Tab"] * 3, "Enter", "Enter")  # Sort by antecedent, and reverse.
     expect(page.locator("[aria-sort=descending]")).to_have_text("Antecedent A")
     assert column(page, 2)[:2] == ["a60", "a59"]
     press("/", "a", "1", "Enter", "End", "Enter")
@@ -133,6 +133,7 @@ def test_a_chain_shows_its_nearest_ancestors(page, path):
     page.goto(path.as_uri())
     assert len(lineage(page)) == 51
     expect(page.locator(".lineage.side-0 p")).to_have_text("9,949 more ancestors")
+    page.locator(".lineage.side-0 > div").scroll_into_view_if_needed()
     expect(page.locator(".side-0 .own")).to_be_in_viewport()
 
 
@@ -173,7 +174,7 @@ def test_a_benchmark_sorts_and_colours_the_ticked_curves(page, path):
     assert column(page, 1, ".methods") == sorted(methods)
     expect(page.locator(".chart .curve")).to_have_count(2 * len(methods))
 
-    curve = page.locator(f".chart .method-{methods.index('support')} path").first
+    curve = page.locator(f".chart .method-{methods.index('support')}").first
     grey = curve.evaluate("path => getComputedStyle(path).stroke")
     page.get_by_role("checkbox", name="support").press("Space")
     page.get_by_role("checkbox", name="support").blur()

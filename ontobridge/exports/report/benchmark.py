@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from markupsafe import Markup
 
 from ontobridge.exports.report.charts import Axis, Chart, Line
-from ontobridge.exports.report.page import side_name, write_page
+from ontobridge.exports.report.names import side_names
+from ontobridge.exports.report.page import write_page
 from ontobridge.toolkit.evaluation.benchmark import Benchmark
 from ontobridge.toolkit.mining.scoring.measures import MEASURES
 from ontobridge.toolkit.sparse import Ints
@@ -19,11 +19,11 @@ def write_benchmark(result: Benchmark, path: Path) -> None:
     methods = result.methods.assign(featured=~result.methods["kind"].duplicated())
     options = result.provenance["options"]
     write_page(
-        "benchmark.html",
+        "benchmark",
         path,
         result.provenance,
         result=result,
-        names=[side_name(options, side) for side in ("left", "right")],
+        names=side_names(options),
         methods=methods.to_dict("records"),
         measures=MEASURES,
         head=_chart(result, min(2 * result.k, result.rules), logarithmic=False),
@@ -31,7 +31,7 @@ def write_benchmark(result: Benchmark, path: Path) -> None:
     )
 
 
-def _chart(result: Benchmark, last: int, *, logarithmic: bool) -> Markup:
+def _chart(result: Benchmark, last: int, *, logarithmic: bool) -> Chart:
     last = max(last, 2)
     first, spaced = (1, np.geomspace) if logarithmic else (0, np.linspace)
     points = [*spaced(first, last, POINTS_IN_A_CURVE), result.k, result.truth.scored]
@@ -44,7 +44,8 @@ def _chart(result: Benchmark, last: int, *, logarithmic: bool) -> Markup:
         f"True rules among the first {last:,} rules of each method. The table has the figures.",
         Axis("Rank" + ", on a log scale" * logarithmic, first, last, logarithmic),
         Axis("True rules found", 0, highest),
-    ).draw(lines)
+        lines,
+    )
 
 
 def _curves(result: Benchmark, ranks: Ints) -> Iterator[Line]:

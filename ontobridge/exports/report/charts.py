@@ -1,24 +1,16 @@
-"""Line charts as inline SVG. They carry classes, and the page's style sheet colours them."""
+"""Line charts, laid out for `chart.html`. They carry classes, which the style sheet colours."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from io import StringIO
-from typing import Any, NamedTuple
-from xml.etree import ElementTree
+import math
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
 
-from markupsafe import Markup
+import numpy as np
 from numpy.typing import ArrayLike
 
-MARK = "class:"
-STYLE = {
-    "svg.fonttype": "none",
-    "text.parse_math": False,
-    "font.size": 10,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "xtick.bottom": False,
-    "ytick.left": False,
-}
+from ontobridge.toolkit.sparse import Floats
+
+MOST_STEPS = 6
 
 
 class Line(NamedTuple):
@@ -32,53 +24,49 @@ class Axis(NamedTuple):
     low: float
     high: float
     logarithmic: bool = False
+    whole: bool = True  # whether it counts things, so that a tick at a half would be wrong
+
+    def ticks(self) -> list[float]:
+        """Powers of ten, or the multiples of the smallest round step that gives few enough."""
+        if self.logarithmic:
+            return [10**power for power in range(int(math.log10(self.high)) + 1)]
+        least = (self.high - self.low) / MOST_STEPS
+        powers = count(0 if self.whole else math.floor(math.log10(least)))
+        steps = (digit * 10.0**power for power in powers for digit in (1, 2, 5))
+        step = next(step for step in steps if step >= least)
+        multiples = range(math.ceil(self.low / step), math.floor(self.high / step + 1e-9) + 1)
+        return [multiple * step for multiple in multiples]
+
+    def place(self, values: ArrayLike, start: float, end: float) -> Floats:
+        """Where values lie on an axis that is drawn from `start` to `end`."""
+        scale = np.log if self.logarithmic else np.asarray
+        return np.interp(scale(values), scale([self.low, self.high]), [start, end]).round(2)
 
 
-@dataclass(frozen=True)
 class Chart:
-    """The lines must stay inside the axes, as nothing is clipped."""
+    """Lengths are in the units of the picture, where a digit is about 7 wide."""
 
-    description: str
-    x: Axis
-    y: Axis
+    width, height = 460, 260
+    top, right, bottom = 10, 440, 220
 
-    def draw(self, lines: Iterable[Line]) -> Markup:
-        from matplotlib import style
-        from matplotlib.figure import Figure
+    def __init__(self, description: str, x: Axis, y: Axis, lines: Sequence[Line]) -> None:
+        self.description, self.x, self.y = description, x, y
+        self.left = 26 + 7 * max(len(_text(tick)) for tick in y.ticks())
+        self.x_ticks = {_text(tick): float(self._across(tick)) for tick in x.ticks()}
+        self.y_ticks = {_text(tick): float(self._up(tick)) for tick in y.ticks()}
+        self.lines = [(line.classes, self._points(line)) for line in lines]
 
-        text = StringIO()
-        with style.context(["default", STYLE]):
-            figure = Figure(figsize=(6.4, 3.7), layout="constrained", frameon=False)
-            axes = figure.add_subplot(frameon=False)
-            axes.set_xscale("log" if self.x.logarithmic else "linear")
-            axes.set(xlim=(self.x.low, self.x.high), ylim=(self.y.low, self.y.high))
-            _label(axes.xaxis, self.x)
-            _label(axes.yaxis, self.y)
-            for line in lines:
-                axes.plot(line.x, line.y, gid=MARK + line.classes, clip_on=False)
-            figure.savefig(text, format="svg")
-        return _inline(text.getvalue(), self.description)
+    def _across(self, values: ArrayLike) -> Floats:
+        return self.x.place(values, self.left, self.right)
 
+    def _up(self, values: ArrayLike) -> Floats:
+        return self.y.place(values, self.bottom, self.top)
 
-def _label(drawn: Any, axis: Axis) -> None:
-    drawn.set_label_text(axis.label)
-    drawn.set_major_formatter("{x:,.10g}")
-    drawn.minorticks_off()
-    if not axis.logarithmic:
-        drawn.get_major_locator().set_params(nbins=6, steps=[1, 2, 5, 10], integer=axis.high > 1)
+    def _points(self, line: Line) -> str:
+        """An undefined score has no point."""
+        points = zip(self._across(line.x), self._up(line.y), strict=True)
+        return " ".join(f"{x:g},{y:g}" for x, y in points if not math.isnan(y))
 
 
-def _inline(document: str, description: str) -> Markup:
-    """Drop the inline styles, which the page's policy forbids, and the ids, which would repeat."""
-    root = ElementTree.fromstring(document)
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-        element.attrib.pop("clip-path", None)
-        if (name := element.attrib.pop("id", "")).startswith(MARK):
-            element.set("class", name.removeprefix(MARK))
-        if anchor := element.attrib.pop("style", "").partition("text-anchor: ")[2]:
-            element.set("text-anchor", anchor.partition(";")[0])
-    labels = {"class": "chart", "role": "img", "aria-label": description}
-    svg = ElementTree.Element("svg", labels, viewBox=root.attrib["viewBox"])
-    svg.extend(root.findall("g"))
-    return Markup(" ".join(ElementTree.tostring(svg, "unicode").split()))
+def _text(tick: float) -> str:
+    return f"{tick / 1e6:g}M" if tick >= 1e6 else f"{tick:,.10g}"

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
-from markupsafe import Markup
 
 from ontobridge.exports.report.charts import Axis, Chart, Line
 from ontobridge.exports.report.page import write_page
@@ -15,15 +14,15 @@ from ontobridge.toolkit.evaluation.taxonomic import RECOMMENDED
 
 class Sweep(NamedTuple):
     hierarchy: str
-    chart: Markup
+    chart: Chart
     series: dict[str, str]  # column -> its name in the legend
-    rows: list[dict[str, Any]]
+    rows: pd.DataFrame
 
 
 def write_comparison(result: Comparison, path: Path) -> None:
     measures = [key.removeprefix("TP_") for key in result.scores if key.startswith("TP_")]
     write_page(
-        "comparison.html",
+        "comparison",
         path,
         result.provenance,
         reference=result.reference,
@@ -32,25 +31,28 @@ def write_comparison(result: Comparison, path: Path) -> None:
         recommended=[name for name in RECOMMENDED if name in measures],
         others=[name for name in measures if name not in RECOMMENDED],
         structure=result.structure.to_dict("records"),
+        swept=measures[:1],
         sweeps=[] if result.sweep is None else list(_sweeps(result.sweep, measures[:1])),
         worst=None if result.worst is None else result.worst.to_dict("records"),
     )
 
 
 def _sweeps(sweep: pd.DataFrame, measures: list[str]) -> Iterator[Sweep]:
-    series = {"edge_f1": "Edge F1", "edge_precision": "Edge precision"}
-    series["edge_recall"] = "Edge recall"
+    series = {"edge_f1": "Edges, overall", "edge_precision": "Edges right"}
+    series["edge_recall"] = "Edges found"
     for name in measures:
-        series |= {f"TF'_{name}": f"F′ of {name}", f"TF_{name}": f"F of {name}"}
+        series |= {f"TF'_{name}": "Relatives, with terms", f"TF_{name}": "Relatives, overall"}
     for hierarchy, rows in sweep.groupby("hierarchy", sort=False):
         if len(rows.drop(columns="threshold").drop_duplicates()) == 1:
             continue  # It has no confidences.
-        chart = Chart(
-            f"Scores of {hierarchy} by threshold. The table that follows has the figures.",
-            Axis("Least confidence of an edge", 0, 1),
-            Axis("Score, in percent", 0, 100),
-        ).draw(
+        lines = [
             Line(f"curve colour-{number}", rows["threshold"], 100 * rows[column])
             for number, column in enumerate(series)
+        ]
+        chart = Chart(
+            f"Scores of {hierarchy} by threshold. The table that follows has the figures.",
+            Axis("Least confidence of an edge", 0, 1, whole=False),
+            Axis("Score, in percent", 0, 100),
+            lines,
         )
-        yield Sweep(hierarchy, chart, series, rows.to_dict("records"))
+        yield Sweep(hierarchy, chart, series, rows)

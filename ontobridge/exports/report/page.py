@@ -1,20 +1,20 @@
 """Fills a template, and seals the style and the script into the page."""
 
+import json
 from base64 import b64encode
 from hashlib import sha256
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from markupsafe import Markup
 
 from ontobridge.exports.files import open_text
-from ontobridge.exports.json_text import to_json
+from ontobridge.exports.report.bundle import script_of, style_of
 from ontobridge.toolkit.report import Provenance, percent
 from ontobridge.toolkit.version import __version__
 
 
-def write_page(template: str, path: Path, provenance: Provenance, **content: object) -> None:
+def write_page(name: str, path: Path, provenance: Provenance, **content: object) -> None:
+    """A page has a template and a script of its name."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     templates = Environment(
@@ -25,10 +25,8 @@ def write_page(template: str, path: Path, provenance: Provenance, **content: obj
         lstrip_blocks=True,
     )
     templates.filters |= {"percent": percent, "grouped": "{:,}".format, "data": _data}
-    style, script = (
-        files(__package__).joinpath(name).read_text("utf-8") for name in ("report.css", "report.js")
-    )
-    page = templates.get_template(template).render(
+    style, script = style_of(name), script_of(name)
+    page = templates.get_template(f"{name}.html").render(
         style=Markup(style),
         script=Markup(script),
         policy=f"default-src 'none'; style-src {_seal(style)}; script-src {_seal(script)}; "
@@ -42,20 +40,17 @@ def write_page(template: str, path: Path, provenance: Provenance, **content: obj
         stream.write(page)
 
 
-def side_name(options: dict[str, Any], side: str) -> str:
-    """The file or the stored name, with any roots. One from memory is recorded as its `<type>`."""
-    given = str(options.get(side, "<>"))
-    name = f"the {side} taxonomy" if given.startswith("<") else Path(given).name
-    roots = options.get(f"{side}_root")
-    return (
-        f"{name} under {roots if isinstance(roots, str) else ', '.join(roots)}" if roots else name
-    )
-
-
 def _seal(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
 
 
 def _data(value: object) -> Markup:
-    """JSON that cannot end its script element."""
-    return Markup(to_json(value, indent=None).replace("<", "\\u003c"))
+    """JSON that cannot end its script element. Arrays become lists."""
+    text = json.dumps(
+        value,
+        default=lambda array: array.tolist(),
+        separators=(",", ":"),
+        ensure_ascii=False,
+        allow_nan=False,
+    )
+    return Markup(text.replace("<", "\\u003c"))

@@ -1,0 +1,107 @@
+"""The figures of rules and links, with the headings and the words that a page gives them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ontobridge.toolkit.mining.scoring.measures import MEASURES
+from ontobridge.toolkit.rules import CONCEPT_COLUMNS
+
+
+class Wording(NamedTuple):
+    heading: str
+    meaning: str = ""
+    style: str = ""  # "share" is shown in percent; "chance" and "log10" are better when smaller
+
+
+WORDINGS = {
+    "rank": Wording("Rank"),
+    "predicate": Wording("Predicate", "How A relates to B."),
+    "score": Wording("Score", "How strong the link is. Higher is stronger."),
+    "confidence": Wording("Confidence", "The share of A's objects that have B too.", "share"),
+    "holdout_confidence": Wording(
+        "Held out", "The confidence on objects that were kept out of the mining.", "share"
+    ),
+    "status": Wording("Status", "Whether the link is proposed, or was given as known."),
+    "evidence": Wording("Evidence", "What speaks for the link."),
+    "name_similarity": Wording("Names alike", "How alike the labels and synonyms are, up to 1."),
+    "text_similarity": Wording("Texts alike", "How alike the definitions and contexts are."),
+    "embedding_similarity": Wording("Meanings alike", "How alike a language model finds them."),
+    "structure_agreement": Wording("Relatives agree", "How well their parents and children link."),
+    "n_ab": Wording("Both", "The objects that have both A and B."),
+    "n_a": Wording("With A", "The objects that have A."),
+    "n_b": Wording("With B", "The objects that have B."),
+    "n": Wording("All objects", "The objects that were counted."),
+    "left_sources": Wording("Sources of A", "The papers or diseases that give its objects A."),
+    "right_sources": Wording("Sources of B", "The papers or diseases that give its objects B."),
+    "log10_p_value": Wording("p-value", "How likely so many shared objects are by luck.", "log10"),
+    "p_value": Wording("p-value", "How likely so many shared objects are by luck.", "chance"),
+    "q_value": Wording("q-value", "The p-value, allowing for all the pairs tried.", "chance"),
+    "holdout_n_ab": Wording("Held out, both", "The held-out objects that have both A and B."),
+    "holdout_n_a": Wording("Held out, with A", "The held-out objects that have A."),
+    "holdout_n_b": Wording("Held out, with B", "The held-out objects that have B."),
+    "holdout_n": Wording("Held out, all", "The objects that were kept out of the mining."),
+    "group": Wording("Finding", "The number of the rule's finding."),
+    "group_size": Wording("Rules in finding", "The rules that rest on nearly the same objects."),
+}
+IN_A_MAPPING = {"confidence": Wording("Confidence", "How likely the link is to be true.", "share")}
+# The table starts with these, and with any that have no wording, such as extra measures.
+FIRST_SHOWN = {
+    *("predicate", "score", "confidence", "holdout_confidence", "evidence", "n_ab"),
+    *("log10_p_value", "p_value", "q_value"),
+}
+
+
+def is_mapping(rules: pd.DataFrame) -> bool:
+    return "predicate" in rules
+
+
+def with_confidences(rules: pd.DataFrame) -> pd.DataFrame:
+    """Add the shares that the counts give, unless the table has them."""
+    for part in ("", "holdout_"):
+        counts = rules.filter([f"{part}n_ab", f"{part}n_a"]).select_dtypes("number")
+        if counts.shape[1] == 2 and f"{part}confidence" not in rules:
+            both, given = counts.to_numpy(float, na_value=np.nan).T
+            rules = rules.assign(**{f"{part}confidence": both / np.where(given, given, np.nan)})
+    return rules
+
+
+def column_data(rules: pd.DataFrame) -> list[dict[str, object]]:
+    """All but the concepts, in the order of `WORDINGS`."""
+    wordings = WORDINGS | (IN_A_MAPPING if is_mapping(rules) else {})
+    rest = rules.drop(columns=list(CONCEPT_COLUMNS), errors="ignore").rename(columns=str)
+    if "log10_p_value" in rest:  # It says the same, and never underflows.
+        rest = rest.drop(columns="p_value", errors="ignore")
+    shown = FIRST_SHOWN - ({"log10_p_value", "p_value"} if "q_value" in rest else set())
+    shown -= {"n_ab"} if is_mapping(rules) else set()
+    place = {name: number for number, name in enumerate(wordings)}
+    return [
+        {
+            "name": name,
+            **wordings.get(name, Wording(name, _definition(name)))._asdict(),
+            "numeric": column.dtype.kind in "iuf",
+            "shown": name in shown or name not in wordings,
+            "values": _values(column),
+        }
+        for name, column in sorted(rest.items(), key=lambda item: place.get(item[0], len(place)))
+    ]
+
+
+def _definition(name: str) -> str:
+    return MEASURES[name].definition if name in MEASURES else ""
+
+
+def _values(column: pd.Series) -> list[object]:
+    if column.dtype.kind == "f":
+        return list(map(_number, column.to_numpy(float, na_value=np.nan).tolist()))
+    typed = column if column.dtype.kind in "iu" else column.astype("string")
+    return typed.astype(object).where(typed.notna(), None).tolist()
+
+
+def _number(value: float) -> float | str:
+    """Scores tie at 12 significant digits. JSON lacks what JavaScript's `Number` reads as text."""
+    if math.isfinite(value):
+        return float(f"{value:.12g}")
+    return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"

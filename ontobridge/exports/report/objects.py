@@ -1,0 +1,80 @@
+"""The objects behind each rule, its exceptions, and the sources that its objects cite."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+
+from ontobridge.exports.report.hierarchies import Side
+from ontobridge.toolkit.dataset import Dataset
+from ontobridge.toolkit.mining.support import Support
+from ontobridge.toolkit.rules import SIDES
+from ontobridge.toolkit.sparse import Csr, Ints
+
+# A page takes the longest lists that keep it quick to open.
+LIST_LENGTHS = (1000, 500, 200, 100, 50, 20, 10, 5)
+MOST_LISTED = 1_000_000
+# The values of these options may be objects.
+PRIVATE_OPTIONS = ("background", "object_map", "left_where", "right_where")
+
+
+class Grounds:
+    """What the rules of a page rest on."""
+
+    def __init__(self, dataset: Dataset, sides: list[Side]) -> None:
+        self._objects, self._support = dataset.objects, Support(dataset)
+        self._antecedents, self._consequents = (side.ends for side in sides)
+
+    def sizes(self) -> tuple[Ints, Ints]:
+        """The objects of each left and each right concept."""
+        return self._support.of_antecedents.lengths(), self._support.of_consequents.lengths()
+
+    def lists(self) -> dict[str, object]:
+        """Rule `r` has its objects in row `2r` of `members`, and its exceptions in the next."""
+        shared = self._support.overlaps(self._antecedents, self._consequents)
+        with_a = self.sizes()[0][self._antecedents]
+        totals = np.column_stack([shared, with_a - shared]).ravel()
+        fitting = (most for most in LIST_LENGTHS if totals.clip(max=most).sum() <= MOST_LISTED)
+        most = next(fitting, LIST_LENGTHS[-1])
+        rows = Csr.from_lengths(totals.clip(max=most), np.concatenate([[], *self._lists(most)]))
+        listed, members = np.unique(rows.indices, return_inverse=True)
+        return {
+            "most": most,
+            "totals": totals,
+            "members": members,
+            "ids": self._objects.ids.take(listed).to_pylist(),
+            "labels": self._objects.labels(listed),
+        }
+
+    def sources(self) -> dict[str, pd.DataFrame]:
+        """For each side that names any, the fields of `SourceCount` for every rule."""
+        counted = [self._support.sources(a, b) for a, b in self._pairs()]
+        return {
+            side: pd.DataFrame(
+                [count or (0, "", 0) for count in counts],
+                columns=["distinct", "commonest", "objects"],
+            )
+            for side, counts in zip(SIDES, zip(*counted, strict=True), strict=False)
+            if any(counts)
+        }
+
+    def _lists(self, most: int) -> Iterator[Ints]:
+        for a, b in self._pairs():
+            # A slice would keep its whole array in memory.
+            yield self._support.shared(a, b)[:most].copy()
+            yield self._support.exceptions(a, b)[:most].copy()
+
+    def _pairs(self) -> Iterator[tuple[int, int]]:
+        return zip(self._antecedents.tolist(), self._consequents.tolist(), strict=True)
+
+
+def without_objects(provenance: Mapping[str, object]) -> dict[str, object]:
+    """The examples in load reports name objects, and so may some options."""
+    hidden = dict(provenance)
+    if isinstance(inputs := provenance.get("inputs"), list):
+        hidden["inputs"] = [report | {"examples": {}} for report in inputs]
+    if isinstance(options := provenance.get("options"), dict):
+        hidden["options"] = options | {
+            name: "hidden" for name in PRIVATE_OPTIONS if name in options
+        }
+    return hidden

@@ -1,0 +1,16 @@
+// A link to a rule names its two concepts, so it holds when the rules are mined again.
+
+const encoded = (id) => encodeURIComponent(id.toWellFormed?.() ?? id).replaceAll("%3A", ":");
+
+export function addressOf(ids) {
+  return `#a=${encoded(ids[0])}&b=${encoded(ids[1])}`;
+}
+
+/** `{ rule, wanted }`, where the rule is -1 if the page lacks it. Null if the address names no rule. */
+export function addressed(rules) {
+  const [, place] = /^#rule-(\d+)$/.exec(location.hash) ?? [];
+  if (place) return { rule: place - 1 in rules.everyRule ? place - 1 : -1, wanted: place };
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const ids = [fields.get("a"), fields.get("b")];
+  return ids.includes(null) ? null : { rule: rules.find(ids), wanted: ids.join(" → ") };
+}

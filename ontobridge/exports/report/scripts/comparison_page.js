@@ -1,0 +1,4 @@
+import { all } from "./dom.js";
+import { makeSortable } from "./sorting.js";
+
+all("table.sortable").forEach(makeSortable);

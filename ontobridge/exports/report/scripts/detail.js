@@ -1,0 +1,101 @@
+// The chosen rule: what it says, its objects, its figures and its place in both hierarchies.
+import { addressOf } from "./address.js";
+import { all, button, make, one } from "./dom.js";
+import { drawLineage } from "./lineage.js";
+import { counted, figure, grouped, percent } from "./numbers.js";
+import { EXCEPTIONS, SHARED } from "./objects.js";
+
+const OBJECTS_AT_FIRST = 24;
+const COUNTS = ["n_ab", "n_a", "n_b", "n"];
+// These are put into words, or into the 2×2 table.
+const TOLD = /^(rank|group|group_size|holdout_.*|(left|right)_sources)$/;
+
+export function showRule(view, rule) {
+  const { rules } = view;
+  const [left, right] = rules.sides.map((side, end) => make("span", { class: `side-${end}` }, side.name(side.ofRule[rule])));
+  one("#rule-number").textContent = `${rules.noun === "rule" ? "Rule" : "Link"} ${grouped(rules.rank(rule))}`;
+  one("#rule-number").href = addressOf(rules.ids(rule));
+  one("#rule-name").replaceChildren(left, " → ", right);
+  const sentences = [reading, heldOut, cited, finding].flatMap((tell) => tell(rules, rule));
+  one("#rule-reading").replaceChildren(...sentences.map((sentence) => make("li", {}, sentence)));
+  all(".definition").forEach((place, end) => {
+    const definition = rules.sides[end].definitions.get(rules.ids(rule)[end]);
+    place.hidden = !definition;
+    one("span", place).textContent = definition;
+  });
+  showFigures(rules, rule);
+  if (view.objects) all(".objects").forEach((place, kind) => showObjects(place, view, rule, kind));
+  all(".lineage > div").forEach((place, end) => {
+    place.replaceChildren(...drawLineage(rules.sides[end], rules.sides[end].ofRule[rule]));
+    place.scrollTop = one(".own", place).offsetTop;
+  });
+}
+
+function reading(rules, rule) {
+  const [ab, a, b, n] = COUNTS.map((name) => rules.number(name, rule));
+  if (!(ab >= 0 && a > 0)) return [];
+  const overall = n > 0 ? `, and for ${percent(b / n)} of all objects` : "";
+  return `B holds for ${percent(ab / a)} of the objects with A (${grouped(ab)} of ${grouped(a)})${overall}.`;
+}
+
+function heldOut(rules, rule) {
+  const [ab, a] = COUNTS.map((name) => rules.number(`holdout_${name}`, rule));
+  if (Number.isNaN(a)) return [];
+  if (!a) return "No held-out object has A, so the rule is untested.";
+  return `Among the held-out objects with A, it holds for ${percent(ab / a)} (${grouped(ab)} of ${grouped(a)}).`;
+}
+
+function cited(rules, rule) {
+  const objects = rules.number("n_ab", rule);
+  return Object.entries(rules.sources).flatMap(([side, { covered, commonest }]) => {
+    const distinct = rules.number(`${side}_sources`, rule);
+    if (!distinct) return [];
+    const opening = `Its objects have ${side === "left" ? "A" : "B"} from ${counted(distinct, "source")}`;
+    if (distinct === 1) return `${opening}${commonest[rule] ? `, ${commonest[rule]}` : ""}.`;
+    if (covered[rule] === 1) return `${opening}, and no two objects share one.`;
+    const share = covered[rule] === objects ? `all ${grouped(objects)}` : `${grouped(covered[rule])} of them`;
+    return `${opening}. ${commonest[rule] ?? "One"} alone accounts for ${share}.`;
+  });
+}
+
+function finding(rules, rule) {
+  const others = rules.number("group_size", rule) - 1;
+  if (!(others > 0)) return [];
+  const groups = rules.column("group")?.values ?? [];
+  const listed = groups.filter((group) => group === groups[rule]).length - 1;
+  const part = listed < others ? `, of which the table has ${grouped(listed)}` : "";
+  return `Its finding has ${counted(others, "more rule")} on nearly the same objects${part}.`;
+}
+
+function showFigures(rules, rule) {
+  const [ab, a, b, n] = COUNTS.map((name) => rules.number(name, rule));
+  const complete = [ab, a, b, n].every(Number.isFinite);
+  const cells = [ab, a - ab, a, b - ab, n - a - b + ab, n - a, b, n - b, n];
+  one("#cells").hidden = !complete;
+  all("#cells tbody td").forEach((cell, place) => (cell.textContent = grouped(cells[place])));
+  const figures = rules.columns
+    .filter(({ name }) => !TOLD.test(name) && !(complete && COUNTS.includes(name)))
+    .map((column) => [column.heading, column.text(rule), column.meaning]);
+  if (complete) figures.push(["Both, by chance", figure((a * b) / n), "How many would have both if A and B were unrelated."]);
+  one("#figures").replaceChildren(...figures.map(([name, text, title]) =>
+    make("div", { title }, make("dt", {}, name), make("dd", {}, text))));
+}
+
+/** The objects that a search found come first, so that they are seen. */
+function showObjects(place, view, rule, kind, most = OBJECTS_AT_FIRST) {
+  const { objects, search } = view;
+  const [found, total] = [new Set(search.found(rule, kind)), objects.total(rule, kind)];
+  const listed = [...new Set([...found, ...objects.inOrder(objects.list(rule, kind))])];
+  const item = (object) => make("li", { title: objects.id(object) },
+    found.has(object) ? make("mark", {}, objects.name(object)) : objects.name(object));
+  const more = button({ class: "plain more" }, `Show ${listed.length < total ? "" : "all "}${grouped(listed.length)}`);
+  more.onclick = () => {
+    showObjects(place, view, rule, kind, Infinity);
+    place.focus({ preventScroll: true });
+  };
+  const unlisted = `and ${grouped(total - listed.length)} more, which this page does not list`;
+  place.hidden = !objects.total(rule, SHARED) && !objects.total(rule, EXCEPTIONS);
+  one("h3 b", place).textContent = counted(total, kind === SHARED ? "object" : "exception");
+  one("ul", place).replaceChildren(...listed.slice(0, most).map(item));
+  one("p", place).replaceChildren(listed.length > most ? more : total > listed.length ? unlisted : "");
+}
