@@ -16,6 +16,8 @@ GO_HPO = [
     for name in ("go.obo.gz", "hp.obo.gz", "human.gaf.gz", "genes_to_phenotype.txt.gz")
 ]
 ONTOBRIDGE = [sys.executable, "-m", "ontobridge"]
+# An installed package has its bytecode, as the peers do.
+ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Usage(NamedTuple):
@@ -44,7 +46,7 @@ def run(command, env=None):
     with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
         start = time.perf_counter()
         process = subprocess.Popen(
-            list(map(str, command)), stdout=stdout, stderr=stderr, env=os.environ | (env or {})
+            list(map(str, command)), stdout=stdout, stderr=stderr, env=ENVIRONMENT | (env or {})
         )
         _, status, resources = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start

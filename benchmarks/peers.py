@@ -2,7 +2,8 @@
 
 Each contender runs in a process of its own, on the same two matrices, and is timed after a
 warm-up on a few objects. The peers rank by plain Jaccard, and every answer must equal ours.
-Name peers to run only those: `python -m benchmarks.peers scipy duckdb`.
+Name peers to run only those: `python -m benchmarks.peers scipy duckdb`. With `--quick`, ours runs
+only three measures, beside the two fastest peers.
 """
 
 import json
@@ -21,6 +22,8 @@ from benchmarks.harness import GO_HPO, need_shared_data, print_table, run
 from benchmarks.scripted_pipeline import TOP, read_go_hpo, scipy_top, top_by_jaccard
 
 MLXTEND_OBJECTS = 40
+QUICK = "affinity", "jaccard", "jaccard-dif"
+PRUNINGS = ("grp", "confidence"), ("gcc", "confidence"), ("aroma", "implication-intensity")
 
 
 def graphblas_top(left, right):
@@ -123,7 +126,7 @@ def prepare(folder):
     Path(folder, "taxonomies.pickle").write_bytes(pickle.dumps(taxonomies))
 
 
-def main(peers):
+def main(peers, quick=False):
     from ontobridge.toolkit.mining.scoring.measures import MEASURES
 
     def timed(name, objects=None, **options):
@@ -148,12 +151,8 @@ def main(peers):
         run([sys.executable, "-m", "benchmarks.peers", "--prepare", folder])
         rows = [against(peer)[0] for peer in peers if peer != "mlxtend"]
         fastest = min(row["seconds"] for row in rows)
-        rows += [timed("ours", measure=measure)[0] for measure in MEASURES]
-        for prune, measure in (
-            ("grp", "confidence"),
-            ("gcc", "confidence"),
-            ("aroma", "implication-intensity"),
-        ):
+        rows += [timed("ours", measure=measure)[0] for measure in (QUICK if quick else MEASURES)]
+        for prune, measure in () if quick else PRUNINGS:
             rows += [timed("ours", prune=prune, measure=by)[0] for by in (measure, "affinity")]
         print_table(row | {"fastest peer / this": fastest / row["seconds"]} for row in rows)
         if "mlxtend" in peers:
@@ -168,5 +167,7 @@ if __name__ == "__main__":
             contend(*json.loads(job))
         case ["--prepare", folder]:
             prepare(folder)
+        case ["--quick"]:
+            main(["scipy", "graphblas"], quick=True)
         case peers:
             main(peers or list(PEERS))

@@ -1,4 +1,7 @@
-"""`ontobridge mine` on GO and HPO, as a whole process, beside the script that it replaces."""
+"""`ontobridge mine` on GO and HPO, as a whole process, beside the script that it replaces.
+
+With `--quick`, only the top 1,000 is timed.
+"""
 
 import io
 import sys
@@ -15,19 +18,10 @@ def pairs(usage):
     return pd.read_csv(io.StringIO(usage.stdout), sep="\t")[["antecedent", "consequent"]]
 
 
-def main():
-    need_shared_data()
-    go, hpo, gaf, genes = GO_HPO
-    mine = [*ONTOBRIDGE, "mine", go, hpo, "-a", gaf, "-b", genes]
-    top, dif = [*mine, "--top", 1000], ["--measure", "jaccard-dif"]
-    script = median_run([sys.executable, "-m", "benchmarks.scripted_pipeline"])
-    assert pairs(run([*top, "--measure", "jaccard"])).equals(pairs(script)), "the answers differ"
+def slower_runs(mine, top, dif):
     with tempfile.TemporaryDirectory() as folder:
         everything = Path(folder, "all.parquet")
         runs = {
-            "obonet + pandas + SciPy, jaccard": script,
-            "jaccard-dif": median_run([*top, *dif], 5),
-            "affinity, the default": median_run(top, 5),
             "affinity, --max-q 0.05 --collapse": median_run([*top, "--max-q", 0.05, "--collapse"]),
             "jaccard-dif, first run": run([*top, *dif], {"NUMBA_CACHE_DIR": f"{folder}/1"}),
             "affinity, first run": run(top, {"NUMBA_CACHE_DIR": f"{folder}/2"}),
@@ -38,16 +32,29 @@ def main():
             "--help": median_run([*ONTOBRIDGE, "--help"], 5),
         }
         print(f"--all wrote {pq.read_metadata(everything).num_rows:,} rules\n")
+    return runs
+
+
+def main(quick):
+    need_shared_data()
+    go, hpo, gaf, genes = GO_HPO
+    mine = [*ONTOBRIDGE, "mine", go, hpo, "-a", gaf, "-b", genes]
+    top, dif = [*mine, "--top", 1000], ["--measure", "jaccard-dif"]
+    script = median_run([sys.executable, "-m", "benchmarks.scripted_pipeline"])
+    assert pairs(run([*top, "--measure", "jaccard"])).equals(pairs(script)), "the answers differ"
+    run(top)  # compiles
+    runs = {
+        "obonet + pandas + SciPy, jaccard": script,
+        "affinity, the default": median_run(top, 5),
+        "jaccard-dif": median_run([*top, *dif], 5),
+    }
+    if not quick:
+        runs |= slower_runs(mine, top, dif)
     print_table(
-        {
-            "run": name,
-            "seconds": usage.seconds,
-            "peak MB": round(usage.peak_mb),
-            "script / this": script.seconds / usage.seconds,
-        }
+        {"run": name, **usage.figures(), "script / this": script.seconds / usage.seconds}
         for name, usage in runs.items()
     )
 
 
 if __name__ == "__main__":
-    main()
+    main("--quick" in sys.argv)

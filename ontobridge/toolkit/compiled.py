@@ -1,104 +1,46 @@
 """The one way in which kernels are compiled."""
 
-import hashlib
-import inspect
-import pickle
-import sys
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from functools import update_wrapper
+from importlib import import_module
+from threading import Thread
 from types import FunctionType
 from typing import TypeVar, cast
-
-import numba.cpython.hashing  # noqa: F401  Kernels that hash link against its secrets.
-from numba import njit
-from numba.core.base import BaseContext
-from numba.core.caching import CompileResultCacheImpl, FunctionCache, NullCache
-from numba.core.compiler import CompileResult
-from numba.core.dispatcher import Dispatcher
-from numba.core.runtime import rtsys
-from numba.core.serialize import dumps
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache on disk where possible. Kernels release the GIL."""
-    compiled = njit(nogil=True, error_model="numpy")(function)
-    if isinstance(compiled, Dispatcher):  # It is not where NUMBA_DISABLE_JIT is set.
-        compiled._cache = _OptionalCache(cast(FunctionType, function))
-    return cast(Function, compiled)
+    return cast(Function, Kernel(cast(FunctionType, function)))
 
 
-class _OptionalCache(NullCache):
-    """Whatever goes wrong with the files, the kernel is compiled instead."""
-
-    def __init__(self, function: FunctionType) -> None:
-        self._function = function
-
-    def load_overload(self, sig: object, target_context: BaseContext) -> CompileResult | None:
-        # Numba's own method first imports all of the compiler, which takes longer than most runs'
-        # counting. Compiled code needs only the runtime.
-        rtsys.initialize(target_context)
-        with suppress(Exception):
-            files = _CacheFiles(self._function)
-            try:
-                return files._load_overload(sig, target_context)
-            except Exception:
-                files.flush()  # A damaged index would also stand in the way of saving.
-        return None
-
-    def save_overload(self, sig: object, cres: CompileResult) -> None:
-        with suppress(Exception):
-            _CacheFiles(self._function).save_overload(sig, cres)
+def load_compiler_ahead() -> None:
+    """Numba takes as long to import as a large ontology to read, so do both at once."""
+    Thread(target=import_module, args=["ontobridge.toolkit.kernel_cache"]).start()
 
 
-class _WithChecksum(CompileResultCacheImpl):
-    """Damaged machine code would crash the process, or count wrongly."""
-
-    def reduce(self, cres: CompileResult) -> tuple[bytes, bytes]:
-        code = dumps(super().reduce(cres))
-        return code, hashlib.sha256(code).digest()
-
-    def rebuild(self, target_context: BaseContext, payload: tuple[bytes, bytes]) -> CompileResult:
-        code, checksum = payload
-        if hashlib.sha256(code).digest() != checksum:
-            raise ValueError("the cached kernel is damaged")
-        return super().rebuild(target_context, pickle.loads(code))
-
-
-class _CacheFiles(FunctionCache):
-    _impl_class = _WithChecksum
+class Kernel:
+    """It stands for Numba's dispatcher, which is not made, nor Numba imported, until needed."""
 
     def __init__(self, function: FunctionType) -> None:
-        super().__init__(function)
-        # Numba watches a kernel's own file alone, though the kernels it calls are compiled in.
-        self._cache_file._source_stamp = [
-            _checksum(module) for module in sorted(_modules_behind(function.__module__))
-        ]
+        self.function = function
+        # Threads that race all take the first. A lock could deadlock with the compiler's.
+        self._dispatchers: list[Callable[..., object]] = []
+        update_wrapper(self, function)
 
+    def __call__(self, *arguments: object, **keywords: object) -> object:
+        return self.dispatcher(*arguments, **keywords)
 
-@cache
-def _modules_behind(module: str) -> set[str]:
-    """A module, and those of its package whose kernels and tuples it uses, directly or not."""
-    package, found, waiting = module.partition(".")[0], {module}, [module]
-    while waiting:
-        for value in list(vars(sys.modules[waiting.pop()]).values()):
-            home = _home_of(value)
-            if home.startswith(f"{package}.") and home not in found:
-                found.add(home)
-                waiting.append(home)
-    return found
+    @property
+    def dispatcher(self) -> Callable[..., object]:
+        if not self._dispatchers:
+            from ontobridge.toolkit.kernel_cache import compile_with_cache
 
+            self._dispatchers.append(compile_with_cache(self.function))
+        return self._dispatchers[0]
 
-def _home_of(value: object) -> str:
-    if inspect.ismodule(value):
-        return value.__name__
-    is_tuple = isinstance(value, type) and issubclass(value, tuple)
-    return value.__module__ if is_tuple or isinstance(value, Dispatcher) else ""
-
-
-@cache
-def _checksum(module: str) -> bytes:
-    return hashlib.sha256(Path(inspect.getfile(sys.modules[module])).read_bytes()).digest()
+    @property
+    def _numba_type_(self) -> object:
+        """By this Numba lets one kernel call another."""
+        return self.dispatcher._numba_type_  # type: ignore[attr-defined]

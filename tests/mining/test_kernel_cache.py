@@ -8,6 +8,8 @@ import sys
 import numba
 import pytest
 
+from ontobridge.toolkit import kernel_cache
+
 CALLEE = """
 from ontobridge.toolkit.compiled import kernel
 
@@ -38,12 +40,10 @@ def package(tmp_path, monkeypatch):
 
 def anew():
     """What a new process would see: the answer, and whether it came from the cache."""
-    from ontobridge.toolkit import compiled
-
-    compiled._checksum.cache_clear()
+    kernel_cache._checksum.cache_clear()
     try:
         twice = importlib.import_module("cached.caller").twice
-        return twice(1), bool(twice.stats.cache_hits)
+        return twice(1), bool(twice.dispatcher.stats.cache_hits)
     finally:
         for name in ("cached", "cached.caller", "cached.callee"):
             del sys.modules[name]

@@ -8,6 +8,7 @@ import numpy as np
 
 from ontobridge.toolkit.errors import OntobridgeError, suggest
 from ontobridge.toolkit.mining.counting.contingency import Contingency, strength
+from ontobridge.toolkit.mining.scoring.tails import intensities, intensity_bound
 from ontobridge.toolkit.sparse import Floats
 
 Formula = Callable[[Contingency], Floats]
@@ -304,16 +305,10 @@ def phi_jaccard_dif(t: Contingency) -> Floats:
 
 
 def _intensity_bound(t: Contingency) -> Floats:
-    from ontobridge.toolkit.mining.scoring.tails import intensity_bound
-
     return intensity_bound(t.n, t.a, t.b, t.ab)
 
 
 @measure("aroma", bound=_intensity_bound)
 def implication_intensity(t: Contingency) -> Floats:
     """−ln P(X ≤ n_a − n_ab), for Poisson X with mean n_a·(n − n_b)/n"""
-    from ontobridge.toolkit.mining.scoring.tails import (
-        intensities,  # Numba takes a while to import.
-    )
-
     return intensities(int(t.n), t.a, t.b, t.ab)
