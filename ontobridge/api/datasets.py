@@ -13,6 +13,7 @@ from ontobridge.api.sources.files import FileSource
 from ontobridge.api.sources.protocol import DataSource, Inputs, Parts
 from ontobridge.loaders.io.parts import is_in_parts
 from ontobridge.toolkit import progress
+from ontobridge.toolkit.compiled import load_compiler_ahead
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.filters import SideFilter
@@ -71,6 +72,7 @@ def read_dataset(
     options: DataOptions, parts: Parts | None = None, *, need_shared_objects: bool = True
 ) -> Dataset:
     """Read, filter and join. Unless they are needed, no shared objects is only a warning."""
+    load_compiler_ahead()
     source, parts = source_of(options.store), parts or Parts()
     lists = ObjectLists(options if parts.with_annotations else None)
     with progress.step("Reading"):

@@ -86,6 +86,7 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Imports and readers make many objects and few cycles; the usual rate costs a tenth of a run.
     gc.set_threshold(200_000)
+    sys.setswitchinterval(0.0002)  # The thread that parses tables needs the GIL often and briefly.
     try:
         main(prog_name="ontobridge")
     except SystemExit as stop:

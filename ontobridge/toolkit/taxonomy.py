@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from ontobridge.toolkit.cells import as_ids, as_list, cell_text
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.identifiers import from_iri
+from ontobridge.toolkit.reach import reach
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy_view import html_of
@@ -194,8 +195,6 @@ class Taxonomy:
         return self._reach(concepts, self.children)
 
     def _reach(self, concepts: Ints | None, steps: Csr) -> Csr:
-        from ontobridge.toolkit.reach import reach  # Numba takes a while to import.
-
         return reach(Csr.singletons(np.arange(len(self)) if concepts is None else concepts), steps)
 
     def branch(self, roots: str | Iterable[str]) -> "Taxonomy":
