@@ -12,7 +12,7 @@ from ontobridge.cluster.joining import count_parts
 from ontobridge.cluster.parts import SideInParts
 from ontobridge.loaders.annotations.merging import merged_report
 from ontobridge.loaders.annotations.opening import open_part
-from ontobridge.loaders.annotations.sides import choose_concepts, read_alone
+from ontobridge.loaders.annotations.sides import choose_concepts, read_side
 from ontobridge.loaders.io.parts import is_in_parts, parts_of
 from ontobridge.loaders.options import AnnotationOptions
 from ontobridge.toolkit.annotations import Annotations
@@ -71,4 +71,4 @@ def _paths(source: str) -> list[str]:
 def _read_part(options: AnnotationOptions, taxonomy: Taxonomy, path: str) -> Annotations:
     parts = [open_part(path, options)]
     choose_concepts(parts, taxonomy)
-    return read_alone(parts)[0]
+    return read_side(parts)[0]

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 import pandas as pd
 
 from ontobridge.loaders.annotations import lists
+from ontobridge.loaders.annotations.meeting import Part
 from ontobridge.loaders.annotations.merging import merge
 from ontobridge.loaders.annotations.opening import open_annotations, open_parts
-from ontobridge.loaders.annotations.sides import Part, choose_concepts, read_alone
+from ontobridge.loaders.annotations.sides import choose_concepts, read_side
 from ontobridge.loaders.formats import format_of, reader
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.parts import is_in_parts, parts_of
@@ -144,7 +145,7 @@ def annotations_from(
     """With the taxonomy, a table's concept column is the one that holds its concepts."""
     parts = open_side(source, options)
     choose_concepts(parts, taxonomy)
-    return merge(read_alone(parts))
+    return merge(read_side(parts))
 
 
 def open_side(source: AnnotationSources, options: AnnotationOptions) -> list[Part]:

@@ -44,7 +44,7 @@ FORMATS = (
     Format("GPAD", "annotations.gpad", ".gpad .gpa", r"^! ?gpad?-version"),
     Format("external2go", "links.external2go", "", r"^[^!\s][^>\n]*+> GO:.* ; GO:\d+\s*$"),
     Format("GMT", "annotations.gmt", ".gmt"),
-    Format("NCBI dump", "taxonomies.ncbi", "", r"\A\s*\d+\t\|\t.*\t\|$"),
+    Format("NCBI dump", "taxonomies.ncbi", "", r"\A\s*\d+\t\|\t.*\t\| *$"),
     Format("isa text", "taxonomies.isa_text", "", r"^[ \t]*(?i:isa) ?\(.*,.*\)"),
     Format("SemEval", "taxonomies.taxo", ".taxo"),
 )  # fmt: skip

@@ -102,6 +102,7 @@ def test_several_concepts_in_a_cell(cell, separator, concepts):
     "text",
     [
         "7\tGO:1\n8\tGO:2\n",
+        "Firms\nfirm;kind\n7;GO:1\n8;GO:2\n",
         "thing,kind\n7,GO:1\n8,GO:2\n",
         "GO ID,probe\nGO:1,7\nGO:2,8\n",
         "kind,gene\nGO:1,7\nGO:2,8\n",

@@ -58,6 +58,12 @@ def test_a_matrix_with_other_columns_and_a_mistake(saved):
         read(saved("t.csv", text.replace(",x,", ",0.7,")))
 
 
+def test_cells_that_look_like_flags_make_no_matrix(saved):
+    assert pairs(read_annotations(saved("t.tsv", "object\tconcept\nx\ty\n"))) == [("x", "y")]
+    frame = pd.DataFrame({"gene": ["g1"], "term": ["GO:1"], "GO:2": [1]})
+    assert read(frame) == [("g1", "GO:1")]
+
+
 def test_two_columns_of_concepts_are_doubt():
     frame = pd.DataFrame({"gene": ["g1", "g2"], "x": ["GO:1", "GO:2"], "y": ["GO:0", "GO:1"]})
     with refused("'x' (2 of 2 values, such as 'GO:1') or 'y'"):

@@ -72,6 +72,7 @@ def test_annotations_may_give_a_path_for_its_id(data):
     ("text", "edges", "labels"),
     [
         ("Kingdom,Phylum\nA,B\n,C\nD,E\n", "A<B A<C D<E", {}),
+        ("L2,L1\nKites,Toys\nTops,TOYS\n", "Toys<Kites Toys<Tops", {}),
         ("L1,L2,L3,Remark\nA,,,x\n,B,,y\n,,C,\n,D,,\n", "A<B B<C A<D", {}),
         ("Category,Subcategory,Price\nToys,Kites,3\nToys,Tops,4\n", "Toys<Kites Toys<Tops", {}),
         ("1,Boats,\n7,Boats,Canoes\n9,Kites,\n", "1<7", {"7": "Canoes", "9": "Kites"}),
@@ -107,6 +108,20 @@ def test_a_name_under_two_parents_is_two_concepts(saved):
 def test_errors(saved, text, options, words):
     with refused(words):
         read_taxonomy(saved("t.txt", text), **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "hierarchy"),
+    [
+        ("NAICS 2022,Wording 2022\n11,Crops\n111,Grain crops\nSource: a census\n", "prefix"),
+        ("ICD code,Long title\n11.0,Crops\n111.0,Grain\n", "prefix"),
+        ("key,description,parent\n11.0,Crops,\n111.0,Grain,11\n", "parent"),
+    ],
+)
+def test_untidy_codes(saved, text, hierarchy):
+    taxonomy = read_taxonomy(saved("t.csv", text), hierarchy=hierarchy)
+    assert (taxonomy.edges(), taxonomy.labels[0]) == ([("111", "11")], "Crops")
+    assert len(taxonomy) == 2 + ("Source" in text)
 
 
 def test_depths_are_no_parents(saved):

@@ -68,3 +68,10 @@ def test_rows_that_start_with_a_hash_are_read_or_counted(saved):
 
 def test_a_row_of_column_numbers_is_data(saved):
     assert pairs(read_annotations(saved("t.csv", "1,2\n3,4\n"))) == [("1", "2"), ("3", "4")]
+
+
+@pytest.mark.parametrize("top", ["", "firm;town;size\n", "Firms\nfirm;town;size\n"])
+def test_a_decimal_comma_is_no_delimiter(saved, top):
+    path = saved("t.csv", top + "f0;Ely;1000,0\nf1;Ely;1317,5\nf2;Ely;3,5\n")
+    found = read_annotations(path, object_column="1", concept_column="2")
+    assert pairs(found) == [("f0", "Ely"), ("f1", "Ely"), ("f2", "Ely")]

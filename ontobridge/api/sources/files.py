@@ -8,7 +8,7 @@ from ontobridge.api import reading
 from ontobridge.api.options import DataOptions
 from ontobridge.api.reading import AnnotationSources, TaxonomySource
 from ontobridge.api.sources.protocol import Inputs, Parts
-from ontobridge.loaders.annotations import sides
+from ontobridge.loaders.annotations import meeting, sides
 from ontobridge.loaders.annotations.merging import merge
 from ontobridge.loaders.options import AnnotationOptions, TaxonomyOptions
 from ontobridge.toolkit.errors import OntobridgeError
@@ -37,10 +37,10 @@ class FileSource:
                 f"may be both), or {option('store')}.",
             )
 
-        def opened(side: str, given: AnnotationSources) -> list[sides.Part]:
+        def opened(side: str, given: AnnotationSources) -> list[meeting.Part]:
             chosen = AnnotationOptions.among(options.of_side(side) | parts._asdict())
             files = reading.open_side(given, chosen)
-            for table in sides.tables_of(files):
+            for table in meeting.tables_of(files):
                 table.read_ahead()
             return files
 
@@ -55,7 +55,7 @@ class FileSource:
             sides.choose_concepts(files, taxonomy)
         # Sides that need a map between their objects do not meet by themselves.
         read = (
-            map(sides.read_alone, both) if is_given(options.object_map) else sides.read_sides(*both)
+            map(sides.read_side, both) if is_given(options.object_map) else sides.read_sides(*both)
         )
         return Inputs(taxonomies, list(map(merge, read)))
 

@@ -1,6 +1,7 @@
 """What the names of an annotation table's columns say. Content, where it is known, comes first."""
 
 import re
+from dataclasses import replace
 from itertools import chain
 
 from ontobridge.loaders.options import AnnotationOptions
@@ -138,11 +139,11 @@ def key_positions(
         found["object"] = 0
     if len(set(found.values())) == 2:
         return found
-    if len(sheet.header) == 2 and not any(
-        re.search("evidence|qualifier", folded(name)) for name in sheet.header
-    ):
+    has_details = any(re.search("evidence|qualifier", folded(name)) for name in sheet.header)
+    if _has_two_columns(sheet) and not has_details and set(found.values()) <= {0, 1}:
         if not found:
-            return locate(sheet, {"object": (), "concept": ()}, KEYS, in_order=True)
+            two = replace(sheet, header=sheet.header[:2])
+            return locate(two, {"object": (), "concept": ()}, KEYS, in_order=True)
         if len(found) == 1:
             at = found.get("object", 1 - found.get("concept", 0))
             return {"object": at, "concept": 1 - at}
@@ -153,6 +154,13 @@ def key_positions(
     raise sheet.error(
         f"cannot tell which column holds the {role}s: {sheet.outline()}", how_to_name(role)
     )
+
+
+def _has_two_columns(sheet: Sheet) -> bool:
+    """A delimiter at the end of each line makes no column."""
+    if len(sheet.header) != 3 or (sheet.header[2] and not sheet.guessed):
+        return len(sheet.header) == 2
+    return sheet.sample[2].values.to_pylist() == [""]
 
 
 def how_to_name(role: str) -> str:

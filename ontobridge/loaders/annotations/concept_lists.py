@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from ontobridge.loaders.tables.sheet import IsId, Table
+from ontobridge.loaders.tables.cells import Table
+from ontobridge.loaders.tables.sheet import IsId
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
 from ontobridge.toolkit.identifiers import from_iri

@@ -10,8 +10,9 @@ from ontobridge.loaders.annotations.columns import chosen, with_rows_wanted
 from ontobridge.loaders.annotations.rows import OtherKeys, from_table
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import AnnotationOptions
+from ontobridge.loaders.tables.cells import Table
 from ontobridge.loaders.tables.delimited import fixed_sheet
-from ontobridge.loaders.tables.sheet import Sheet, Table, names
+from ontobridge.loaders.tables.sheet import Sheet, names
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.options import option
 from ontobridge.toolkit.report import EXAMPLES_KEPT, log

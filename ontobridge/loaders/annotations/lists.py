@@ -4,7 +4,8 @@ import pandas as pd
 
 from ontobridge.loaders.annotations.columns import COLUMNS, OBJECT_LISTS
 from ontobridge.loaders.io.files import InputFile
-from ontobridge.loaders.tables.sheet import Names, Table, names
+from ontobridge.loaders.tables.cells import Table
+from ontobridge.loaders.tables.sheet import Names, names
 from ontobridge.loaders.tables.table import locate, open_sheet
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.identifiers import from_iri

@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ontobridge.loaders.tables.content import CLEARLY, filled, fits_of
-from ontobridge.loaders.tables.sheet import FLAGS, PADDING, Batch, Dropped, IsId, Sheet
+from ontobridge.loaders.tables.cells import PADDING, flag
+from ontobridge.loaders.tables.content import CLEARLY, filled, fits_of, is_numeric
+from ontobridge.loaders.tables.sheet import Batch, Dropped, IsId, Sheet
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.identifiers import from_iri
+
+MOST_SPELLINGS = 20  # of 0 and 1 in one column
 
 
 def with_index(frame: pd.DataFrame) -> pd.DataFrame:
@@ -38,12 +41,17 @@ def flag_columns(
         return None
     free = [at for at, name in enumerate(sheet.header) if name and at not in reserved]
     flags = [at for at in free if _holds_flags(sheet.sample[at])]
+    if len(flags) == len(sheet.header):
+        return None
     if is_concept is None:
         set_ = [at for at in flags if len(filled(sheet.sample[at].values))]
         is_matrix = len(set_) > 1 and CLEARLY * len(flags) > len(sheet.header)
         return (flags, "concept") if is_matrix else None
     named = [at for at in free if is_concept(from_iri(sheet.header[at]))]
-    if any(len(filled(sheet.sample[at].values)) for at in set(named) & set(flags)):
+    has_flags = any(len(filled(sheet.sample[at].values)) for at in set(named) & set(flags))
+    # Counts under concepts are refused at their line, which says more than a doubt would.
+    counted = [at for at in named if is_numeric(sheet.sample[at].values)]
+    if has_flags or (len(counted) > 1 and len(counted) + 1 >= len(free)):
         return sorted({*flags, *named}), "concept"
     others = [at for at in range(len(sheet.header)) if at not in flags]
     if len(flags) > 1 and len(others) == 1 and fits_of(sheet, is_concept, others)[others[0]].found:
@@ -53,9 +61,9 @@ def flag_columns(
 
 def _holds_flags(column: Coded) -> bool:
     """A few other values are mistakes to point out, and no reason to pass over the column."""
-    if len(column.values) > len(FLAGS):
+    if len(column.values) > MOST_SPELLINGS:
         return False
-    odd = column.where(lambda text: text.lower() not in FLAGS)
+    odd = column.where(lambda text: flag(text) is None)
     return not odd.any() or (
         CLEARLY * odd.sum() < len(odd) - 2 and len(column.values) < len(odd) / 2
     )
@@ -89,7 +97,7 @@ def _ones(sheet: Sheet, flags: list[int], columns: list[pa.Array], batch: Batch)
     """One row for each column."""
     cells = Coded.of(pa.chunked_array(columns, pa.string()))
     texts = [text.strip(PADDING) for text in cells.values.to_pylist()]
-    meanings = np.array([FLAGS.get(text.lower(), -1) for text in texts], np.int8)
+    meanings = np.array([-1 if said is None else said for said in map(flag, texts)], np.int8)
     codes = cells.codes.reshape(len(flags), len(batch.lines))
     values = meanings[codes]
     for row in np.flatnonzero((values < 0).any(axis=0)):

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontobridge.loaders.annotations.concept_lists import with_a_row_each
+from ontobridge.loaders.tables.cells import Table
 from ontobridge.loaders.tables.content import CLEARLY, share_matching
-from ontobridge.loaders.tables.sheet import Table
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
 from ontobridge.toolkit.sparse import Ints
@@ -52,7 +52,7 @@ class Items(NamedTuple):
         listed, single = (
             len(shared(some, others)) / max(len(some.unique()), 1) for some in (self.listed, alone)
         )
-        return listed > 0 and CLEARLY * listed >= single
+        return CLEARLY * listed > single
 
 
 def shared(some: pa.StringArray, others: pa.StringArray) -> pa.StringArray:

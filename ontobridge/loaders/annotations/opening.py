@@ -3,7 +3,8 @@
 import pandas as pd
 
 from ontobridge.loaders.annotations import gmt
-from ontobridge.loaders.annotations.sides import Part, read_alone
+from ontobridge.loaders.annotations.meeting import Part
+from ontobridge.loaders.annotations.sides import read_side
 from ontobridge.loaders.annotations.table import AnnotationTable
 from ontobridge.loaders.formats import format_of, reader
 from ontobridge.loaders.io.files import InputFile
@@ -31,7 +32,7 @@ def open_parts(paths: list[str], options: AnnotationOptions) -> list[Part]:
     """Of a folder. Some may have no rows, but not all."""
     parts = [open_part(path, options) for path in paths]
     if all(isinstance(part, Annotations) and not len(part) for part in parts):
-        read_alone([open_annotations(InputFile(paths[0], options.encoding), options)])  # It raises.
+        read_side([open_annotations(InputFile(paths[0], options.encoding), options)])  # It raises.
     return parts
 
 

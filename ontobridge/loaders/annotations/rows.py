@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 
 from ontobridge.loaders.annotations.concept_lists import split_concepts
 from ontobridge.loaders.io.parts import NoRowsError
-from ontobridge.loaders.tables.sheet import IsId, Sheet, Table
+from ontobridge.loaders.tables.cells import Table
+from ontobridge.loaders.tables.sheet import IsId, Sheet
 from ontobridge.toolkit.annotations import Annotations, Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
 from ontobridge.toolkit.report import LoadReport

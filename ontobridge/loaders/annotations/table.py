@@ -15,8 +15,9 @@ from ontobridge.loaders.annotations.rows import OtherKeys, from_table
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.parts import NoRowsError
 from ontobridge.loaders.options import AnnotationOptions
-from ontobridge.loaders.tables.content import column_holding, counts_rows
-from ontobridge.loaders.tables.sheet import IsId, Table, add_counts
+from ontobridge.loaders.tables.cells import Table
+from ontobridge.loaders.tables.content import column_holding, counts_rows, fits_of
+from ontobridge.loaders.tables.sheet import IsId, add_counts
 from ontobridge.loaders.tables.table import open_sheet
 from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.errors import OntobridgeError
@@ -69,8 +70,10 @@ class AnnotationTable:
             return
         named = columns.named_concepts(sheet)
         reserved = {self.object_at, *columns.reserved_positions(sheet)}
-        flags = matrix.flag_columns(sheet, self._is_concept, reserved)
-        if flags and (taxonomy is not None or set(named) <= set(flags[0])):
+        is_long = bool(named)  # A column of concepts rules out a matrix.
+        if named and taxonomy is not None:
+            is_long = any(fit.found for fit in fits_of(sheet, holds, named).values())
+        if flags := not is_long and matrix.flag_columns(sheet, self._is_concept, reserved):
             self._take_matrix(*flags)
         elif taxonomy is not None and len(sheet.header) > 1:
             self.concept_at = column_holding(

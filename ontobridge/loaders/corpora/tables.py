@@ -8,7 +8,8 @@ from functools import lru_cache
 import pandas as pd
 
 from ontobridge.loaders.io.files import InputFile
-from ontobridge.loaders.tables.sheet import PADDING, Sheet, add_counts, folded, names
+from ontobridge.loaders.tables.cells import PADDING
+from ontobridge.loaders.tables.sheet import Sheet, add_counts, folded, names
 from ontobridge.loaders.tables.table import locate, open_sheet
 from ontobridge.toolkit.cells import LIST_SEPARATOR, cell_text
 from ontobridge.toolkit.learning.documents import Document, Link

@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontobridge.loaders.tables.sheet import MISSING, IsId, Sheet
+from ontobridge.loaders.tables.cells import MISSING
+from ontobridge.loaders.tables.sheet import IsId, Sheet
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.sparse import Flags

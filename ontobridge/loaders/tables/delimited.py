@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
@@ -68,16 +69,21 @@ def _top_rows(lines: io.StringIO, delimiter: str) -> list[Row]:
     return rows
 
 
-def _fit(rows: list[Row], delimiter: str, columns: Names) -> tuple[int, bool]:
+def _fit(rows: list[Row], delimiter: str, columns: Names) -> tuple[int, bool, float]:
     """How well a delimiter fits: by the names that it finds, then by splitting rows evenly."""
     header = find_header(rows, columns)
     body = [cells for _, cells in rows if any(cells) and not is_comment(cells)]
     width = len(header.names) + _has_row_names(body[1:], header.names)
-    even = width > 1 and 2 * sum(len(cells) == width for cells in body) > len(body)
+    fitting = sum(len(cells) == width for cells in body)
+    even = width > 1 and 2 * fitting > len(body)
     named = header.known if header.known > 1 else 0
     if delimiter == " ":  # Labels have spaces too, so only a whole header speaks for it.
-        return named * (named == len(header.names)), False
-    return named, even
+        return named * (named == len(header.names)), False, 0
+    if delimiter == "\t":
+        return named, even, math.inf
+    # Decimal commas split the rows as evenly as the semicolons between them do.
+    decimals = delimiter == ";" and any(re.fullmatch(r"-?\d+,\d+", cells[-1]) for cells in body)
+    return named, even, even * (fitting + decimals / 2)
 
 
 def _has_row_names(rows: list[list[str]], header: list[str]) -> bool:

@@ -7,16 +7,8 @@ from itertools import zip_longest
 from statistics import median_high
 from typing import NamedTuple
 
-from ontobridge.loaders.tables.sheet import (
-    COMMENTS,
-    FLAGS,
-    MISSING,
-    PADDING,
-    IsId,
-    Names,
-    Sheet,
-    folded,
-)
+from ontobridge.loaders.tables.cells import MISSING, PADDING, flag
+from ontobridge.loaders.tables.sheet import COMMENTS, IsId, Names, Sheet, folded
 from ontobridge.toolkit.report import LoadReport
 
 ROWS_SEARCHED = 60
@@ -25,7 +17,7 @@ LONG_LIST = 20  # From here on, it is no chance that all cells of a column have 
 Row = tuple[int, list[str]]  # the line on which it ends, and its cells
 
 _DIGITS = re.compile(r"\d+")
-_NUMBER_OR_CURIE = re.compile(r"[\d.]*\d[\d.]*|\S+:\d\S*")
+_NUMBER_OR_CURIE = re.compile(r"\.?\d[\d.-]*|\d+,\d+|\S+:\d\S*")
 
 
 class Header(NamedTuple):
@@ -92,7 +84,15 @@ def find_header(rows: Sequence[Row], columns: Names, is_id: IsId | None = None) 
         return Header(row[1], row[0], known(row), [r for r in rows if r[0] < row[0]])
 
     def below(row: Row) -> _Body:
-        return _Body([cells for line, cells in body if line > row[0] and cells != row[1]], is_id)
+        later = [cells for line, cells in body if line > row[0] and cells != row[1]]
+        while width > 1 and len(later) > 1 and _is_footnote(later[-1]):
+            later.pop()
+        return _Body(later, is_id)
+
+    def hinted(row: Row) -> int:
+        """Names such as `ICD code` and `Long title` count if there are two."""
+        ends = {re.split(r"[\s_]", cell)[-1].lower() for cell in row[1]}
+        return known(row) or len(ends & usual) > 1
 
     width = median_high(_filled(cells) for _, cells in body)
     candidates = [row for row in rows if row[0] <= body[-1][0]]
@@ -108,10 +108,10 @@ def find_header(rows: Sequence[Row], columns: Names, is_id: IsId | None = None) 
         apart = row[0] > first[0] + 1 or _filled(row[1]) > _filled(first[1])
         if not apart or below(row).resembles(first[1]):
             break
-        if below(row).is_headed_by(row[1], known(row)):
+        if below(row).is_headed_by(row[1], hinted(row)):
             return header(row)
     data = below(first)
-    if data.is_headed_by(first[1], known(first)):
+    if data.is_headed_by(first[1], hinted(first)):
         return header(first)
     above = [row for row in rows if row[0] < first[0]]
     data = _Body([first[1], *data.rows], is_id)
@@ -132,11 +132,17 @@ def _filled(cells: Sequence[str]) -> int:
     return sum(map(bool, cells))
 
 
+def _is_footnote(cells: list[str]) -> bool:
+    return not any(cells[1:]) and not re.fullmatch(r"[\w:.-]+", cells[0])
+
+
 def _described(rows: list[Row], width: int) -> list[Row]:
     """A comment such as `#Format: gene term (tab separated)`, as the header that it describes."""
     described = []
     for line, cells in rows:
-        if len(cells) == 1 and (found := re.fullmatch(r"#+ *(?:\w+: +)?(.*?)(?: \(.*\))?", *cells)):
+        if len(cells) == 1 and (
+            found := re.fullmatch(r"#+ *(?:\w+: +)?(.*?)(?: \(.*\))?", cells[0])
+        ):
             first, *others = re.split("<tab>" if "<tab>" in found[1] else " +", found[1])
             if len(others) + 1 == width or "<tab>" in found[1]:
                 described.append((line, [f"#{first}", *others]))
@@ -217,8 +223,8 @@ class _Body:
         cells = [(cell, column) for cell, column in zip(row, self.columns, strict=False) if column]
         flagged = [cell for cell, column in cells if 2 * sum(map(_is_flag, column)) >= len(column)]
         most = len(flagged) > 1 and 2 * len(flagged) >= len(cells)
-        return most and 2 * sum(cell.lower() not in FLAGS for cell in flagged) > len(flagged)
+        return most and 2 * sum(flag(cell) is None for cell in flagged) > len(flagged)
 
 
 def _is_flag(cell: str) -> bool:
-    return cell.lower() in FLAGS and cell.lower() not in MISSING
+    return flag(cell) is not None and cell.lower() not in MISSING

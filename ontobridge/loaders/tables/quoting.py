@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontobridge.loaders.io.files import LONGEST_LINE, InputFile
+from ontobridge.loaders.tables.cells import MISSING
 from ontobridge.loaders.tables.header import Row
-from ontobridge.loaders.tables.sheet import MISSING
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.report import log
 

@@ -8,26 +8,20 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontobridge.loaders.io.files import as_typed
+from ontobridge.loaders.tables.cells import PADDING, Table
 from ontobridge.loaders.tables.coding import join_blocks
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.errors import OntobridgeError, suggest
-from ontobridge.toolkit.identifiers import from_iri
 from ontobridge.toolkit.report import LoadReport
-from ontobridge.toolkit.sparse import Flags, Floats, Ints
+from ontobridge.toolkit.sparse import Flags, Ints
 
 Names = Mapping[str, Sequence[str]]  # our name for a column -> its other usual names
 IsId = Callable[[str], bool]
 
-MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "<na>"})
-PADDING = " \t\n\r\u00a0\u200b\ufeff\u2009\u202f\u3000"
-FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "x"], True) | dict.fromkeys(
-    ["0", "0.0", "false", "f", "no", "n", *MISSING], False
-)
 COMMENTS = "rows that start with # or !"
 SAMPLE_ROWS = 5000
 
@@ -69,79 +63,6 @@ def usual_among(given: Mapping[str, object]) -> dict[str, list[str]]:
 def folded(name: str) -> str:
     """A column's name without case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name).casefold()
-
-
-@dataclass
-class Table:
-    """Chosen columns as text, with no padding and no blank rows."""
-
-    columns: dict[str, Coded]
-    lines: Ints
-    report: LoadReport
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self.columns
-
-    def texts(self, name: str) -> list[str]:
-        column = self.columns[name]
-        return column.values.to_numpy(zero_copy_only=False)[column.codes].tolist()
-
-    def ids(self, name: str) -> list[str]:
-        return self.texts(name) if not self.has_iris(name) else [*map(from_iri, self.texts(name))]
-
-    def has_iris(self, name: str) -> bool:
-        return bool(
-            pc.match_substring_regex(self.columns[name].values, "^(?:http|urn:)").true_count
-        )
-
-    def numbers(self, name: str) -> Floats:
-        """Decimal commas and percentages are understood. A missing value is NaN."""
-        column = self.columns[name]
-        numbers = np.full(len(column.values), np.nan)
-        for code, text in zip(*_used(column), strict=True):
-            if text.lower() not in MISSING:
-                try:
-                    number = float(text.replace(",", ".").replace("−", "-").removesuffix("%"))
-                except ValueError:
-                    fix = "Write it like 0.25, or leave the cell empty."
-                    cause = f"the {name} {text!r} is not a number"
-                    raise self.error(column.codes == code, cause, fix) from None
-                numbers[code] = number / 100 if text.endswith("%") else number
-        return numbers[column.codes]
-
-    def restore_whole_numbers(self, name: str) -> None:
-        column = self.columns[name]
-        self.columns[name] = whole_numbers(column)
-        if self.columns[name] is not column:
-            self.report.notice("ids lose a trailing .0", len(column.values))
-
-    def equal(self, name: str, text: str) -> Flags:
-        column = self.columns[name]
-        flags = pc.equal(column.values, text)
-        if not flags.true_count:
-            return np.zeros(len(self), bool)
-        return flags.to_numpy(zero_copy_only=False)[column.codes]
-
-    def take(self, rows: Flags | Ints) -> "Table":
-        columns = {name: column.take(rows) for name, column in self.columns.items()}
-        return Table(columns, self.lines[rows], self.report)
-
-    def leave_out(self, rows: Flags, what: str) -> "Table":
-        if not rows.any():
-            return self
-        self.report.leave_out(what, rows.sum(), (f"line {line}" for line in self.lines[rows]))
-        return self.take(~rows)
-
-    def error(self, rows: Flags, cause: str, fix: str) -> OntobridgeError:
-        """An error at the first flagged row."""
-        line = int(self.lines[rows][0])
-        return OntobridgeError(cause, fix=fix, source=self.report.source, line=line)
-
-    def to_frame(self) -> pd.DataFrame:
-        return pa.table({name: c.decode() for name, c in self.columns.items()}).to_pandas()
 
 
 @dataclass(frozen=True)
@@ -301,18 +222,6 @@ class Sheet:
         return table.leave_out(repeated, "repeats of the header")
 
 
-def whole_numbers(column: Coded) -> Coded:
-    """pandas and R write the id 12 as 12.0 throughout a column that has a gap."""
-    codes, values = column
-
-    def fits(texts: pa.StringArray) -> bool:
-        return pc.match_substring_regex(texts, r"^(\d+\.0|NA|NaN|nan|)$").false_count == 0
-
-    if fits(values[:100]) and fits(values) and pc.ends_with(values, ".0").true_count:
-        return Coded.of(pc.replace_substring_regex(values, r"\.0$|^\D+$", "")).take(codes)
-    return column
-
-
 def add_counts(report: LoadReport, more: LoadReport) -> None:
     for what, count in more.left_out.items():
         report.leave_out(what, count, more.examples.get(what, ()))
@@ -336,11 +245,6 @@ def _tidied(values: pa.StringArray) -> pa.StringArray:
 
 def _every(flags: Iterable[Flags]) -> Flags:
     return reduce(np.logical_and, flags)
-
-
-def _used(column: Coded) -> tuple[list[int], list[str]]:
-    codes = np.flatnonzero(column.used())
-    return codes.tolist(), column.values.take(codes).to_pylist()
 
 
 def batch_of(rows: Sequence[tuple[int, Sequence[str]]], positions: list[int]) -> Batch:

@@ -8,8 +8,9 @@ import pandas as pd
 
 from ontobridge.loaders.io.documents import read_json
 from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.tables.cells import Table
 from ontobridge.loaders.tables.delimited import delimited_sheet
-from ontobridge.loaders.tables.sheet import Names, Sheet, Table
+from ontobridge.loaders.tables.sheet import Names, Sheet
 from ontobridge.loaders.tables.typed import frame_sheet, parquet_sheet, xlsx_sheet
 from ontobridge.toolkit.cells import cell_text
 from ontobridge.toolkit.errors import OntobridgeError

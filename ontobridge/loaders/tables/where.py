@@ -9,7 +9,8 @@ import numpy as np
 
 from ontobridge.loaders.io.files import as_typed
 from ontobridge.loaders.io.parts import NoRowsError
-from ontobridge.loaders.tables.sheet import PADDING, Batch, Dropped, Sheet
+from ontobridge.loaders.tables.cells import PADDING
+from ontobridge.loaders.tables.sheet import Batch, Dropped, Sheet
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
 from ontobridge.toolkit.errors import suggest

@@ -20,7 +20,7 @@ NAMES = names("id | name | unique_name | class |")
 SYNONYMS = ("synonym", "equivalent name", "common name", "genbank common name")
 
 _NODE = re.compile(r"\s*\d+\t\|\t\d+\t\|")
-_NAME = re.compile(r"\s*\d+\t\|\t[^\t]*\t\|\t[^\t]*\t\|\t[a-z -]+\t\|\n")
+_NAME = re.compile(r"\s*\d+\t\|\t[^\t]*\t\|\t[^\t]*\t\|\t[a-z -]+\t\| *\n")
 
 
 def read_taxonomy(file: InputFile, options: TaxonomyOptions) -> Taxonomy:

@@ -7,11 +7,12 @@ import pyarrow.compute as pc
 
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import TaxonomyOptions
+from ontobridge.loaders.tables.cells import MISSING, Table
 from ontobridge.loaders.tables.content import CLEARLY, counts_rows, is_gap, share_matching
 from ontobridge.loaders.tables.delimited import delimited_sheet
-from ontobridge.loaders.tables.sheet import MISSING, SAMPLE_ROWS, Sheet, Table, folded
+from ontobridge.loaders.tables.sheet import SAMPLE_ROWS, Sheet, folded
 from ontobridge.loaders.tables.table import open_sheet
-from ontobridge.loaders.taxonomies import lineages, table_columns
+from ontobridge.loaders.taxonomies import levels, lineages, paths, table_columns, table_parents
 from ontobridge.loaders.taxonomies.draft import Draft
 from ontobridge.loaders.taxonomies.prefixes import parents_by_prefix
 from ontobridge.toolkit.annotations import Coded
@@ -29,6 +30,8 @@ IS_A = frozenset({"", "isa", "subclassof", "rdfssubclassof", "broader", "skosbro
 def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) -> Taxonomy:
     table, draft = _read(_opened(source, options), options)
     table = table.leave_out(table.equal("id", ""), "rows with no id")
+    if options.hierarchy == "prefix" or _has_whole_parents(table):
+        table.restore_whole_numbers("id")
     if table.has_iris("id"):
         table.columns["id"] = Coded.of(table.ids("id"))
     table.columns["id"] = table.columns["id"].compact()
@@ -57,21 +60,28 @@ def _opened(source: InputFile | pd.DataFrame, options: TaxonomyOptions) -> Sheet
     columns = {**table_columns.usual_names(options)}
     if options.hierarchy in ("path", "levels"):
         columns["parent"] = [options.hierarchy, *columns["parent"]]
-    if isinstance(source, InputFile) and lineages.has_bare_paths(source):
+    if isinstance(source, InputFile) and paths.has_bare_paths(source):
         return delimited_sheet(source, columns, ["\t"])
     return open_sheet(source, columns)
 
 
 def _read(sheet: Sheet, options: TaxonomyOptions) -> tuple[Table, Draft]:
     if options.hierarchy == "path":
-        return lineages.read_paths(sheet, options)
+        return paths.read_paths(sheet, options)
     if options.hierarchy == "levels":
-        return lineages.read_levels(sheet, options)
+        return levels.read_levels(sheet, options)
     if options.hierarchy == "prefix":
         table = sheet.read(table_columns.code_positions(sheet, options))
     else:
-        table = table_columns.read_columns(sheet, options)
+        table = table_parents.read_columns(sheet, options)
     return table, Draft(table.report)
+
+
+def _has_whole_parents(table: Table) -> bool:
+    """Whether the ids are written as 12.0 and the parents are not."""
+    if "parent" not in table or not share_matching(table.columns["id"].values, r"\.0$"):
+        return False
+    return not share_matching(table.columns["parent"].values, r"\.0$")
 
 
 def _add_concepts(draft: Draft, table: Table, options: TaxonomyOptions) -> None:
@@ -180,10 +190,10 @@ def _notice_hidden_hierarchy(draft: Draft, table: Table) -> None:
     ids, where = table.columns["id"], table_columns.WHERE_TO_SAY
     for name in {"id", "label"} & table.columns.keys():
         cells = table.columns[name].values
-        paths = cells.filter(pc.match_substring(cells, lineages.JOINT))
-        if len(paths) and CLEARLY**2 * len(paths) >= len(cells):
+        joined = cells.filter(pc.match_substring(cells, lineages.JOINT))
+        if len(joined) and CLEARLY**2 * len(joined) >= len(cells):
             what = f"rows look like paths, for which {where} {option('hierarchy', 'path')}"
-            draft.report.notice(what, len(paths), texts_of(paths[:EXAMPLES_KEPT]))
+            draft.report.notice(what, len(joined), texts_of(joined[:EXAMPLES_KEPT]))
             return
     if CLEARLY * share_matching(ids.values, r"^\S*\d\S*$") > 1 and not counts_rows(ids):
         codes = set(texts_of(ids.values[:SAMPLE_ROWS]))
