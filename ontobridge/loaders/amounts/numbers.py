@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontobridge.loaders.tables.sheet import MISSING, Table
+from ontobridge.loaders.tables.cells import MISSING, Table
 from ontobridge.toolkit.sparse import Flags, Floats
 
 _SPACES = r"\pZ'’"
