@@ -10,7 +10,9 @@ from ontobridge.api.datasets import read_dataset
 from ontobridge.api.options import DataOptions, WhichObjects
 from ontobridge.api.reading import AnnotationSources, TaxonomySource
 from ontobridge.api.sources.protocol import Parts
+from ontobridge.exports.contents import Origin
 from ontobridge.exports.destination import Destination
+from ontobridge.exports.options import OutputOptions
 from ontobridge.loaders.amounts.tables import read_amounts, read_weights
 from ontobridge.loaders.options import Where
 from ontobridge.loaders.tables.table import Source, opened
@@ -35,6 +37,9 @@ def crosswalk(
     weights: "Source | Mapping[str, float] | pd.Series[float] | None" = None,
     apply: Source | None = None,
     output: PathLike | None = None,
+    predicate: str | None = None,
+    metadata: PathLike | None = None,
+    hide_objects: bool = OutputOptions.hide_objects,
     store: "Store | None" = None,
     left_root: Names | None = None,
     right_root: Names | None = None,
@@ -68,7 +73,10 @@ def crosswalk(
         min_weight: Drop lighter weights, but never a code's heaviest, and rescale the rest.
         weights: How much each object counts, such as its employees: a table, or a mapping by id.
         apply: A table of amounts by left code, to convert.
-        output: Also write the result to this table.
+        output: Also write the result to this table or, without `apply`, mapping file or report.
+        predicate: As for `write`.
+        metadata: As for `write`.
+        hide_objects: As for `write`.
 
     Returns:
         A row for each pair of codes, with its `weight` and the `basis` of it. With `apply`, a row
@@ -76,7 +84,7 @@ def crosswalk(
     """
     arguments = dict(locals())
     options, data = CrosswalkOptions.among(arguments), DataOptions.among(arguments)
-    destination = Destination.among(arguments)
+    destination = Destination.among(arguments, "rules" if apply is None else "table")
     if isinstance(weights, Mapping | pd.Series):
         weights = pd.DataFrame(list(weights.items()), columns=["object", "weight"])
     tables = {"weights": weights, "apply": apply}
@@ -99,6 +107,8 @@ def crosswalk(
         report_totals(amounts, unplaced)
         result.attrs["unplaced"] = unplaced
     result.attrs |= dataset.provenance(options.recorded() | recorded(tables), reports)
-    if destination:
+    if destination and amounts is None:
+        destination.write_rules([result], lambda: Origin(dataset))
+    elif destination:
         destination.write([result])
     return result

@@ -3,7 +3,7 @@
 import click
 
 import ontobridge
-from ontobridge.cli.options import FILE, call, output_option
+from ontobridge.cli.options import FILE, call, rules_output_options
 from ontobridge.cli.predict import show_named
 from ontobridge.cli.task_options import data_options, sides
 from ontobridge.toolkit.crosswalk.options import CrosswalkOptions
@@ -23,7 +23,7 @@ from ontobridge.toolkit.crosswalk.options import CrosswalkOptions
 )
 @click.option("--weights", type=FILE, help="A table of how much each object counts.")
 @click.option("--apply", type=FILE, help="Convert this table of amounts by code of LEFT.")
-@output_option()
+@rules_output_options
 @data_options
 def crosswalk(**arguments: object) -> None:
     """Give each code of LEFT its codes of RIGHT, with weights that sum to 1.

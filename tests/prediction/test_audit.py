@@ -50,8 +50,8 @@ def test_the_command(cli, files):
     header, *rows = (
         line.split("\t") for line in cli("audit", *files, "--top", 1).stdout.splitlines()
     )
-    assert header[:7] == ["object", "concept", "concept_label", "finding", "probability", "because", "doubt"]
-    assert [(row[3], float(row[6] or "nan") >= 1) for row in rows] == [
+    assert " ".join(header[2:]) == "concept concept_label finding probability because doubt"
+    assert [(row[4], float(row[7] or "nan") >= 1) for row in rows] == [
         ("missing", False),
         ("doubtful", True),
     ]

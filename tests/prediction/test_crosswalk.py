@@ -11,7 +11,8 @@ LEFT = Taxonomy.from_edges(
     {"011": "Wheat", "012": "Rice", "013": "Tobacco farming", "014": "Qqq", "99": "Zzz"},
 )
 RIGHT = Taxonomy.from_edges(
-    [("A1", "A"), ("A2", "A"), ("A11", "A1"), ("A12", "A1"), ("A21", "A2"), ("B1", "B"), ("B2", "B"), ("A21", "B")],
+    [("A1", "A"), ("A2", "A"), ("A11", "A1"), ("A12", "A1"), ("A21", "A2"),
+     ("B1", "B"), ("B2", "B"), ("A21", "B")],
     {"A11": "Grains", "A12": "Paddies", "B1": "Mills", "B2": "Tobacco farming"},
 )  # fmt: skip
 FIRMS = [("011", "A11")] * 6 + [("011", "A1")] * 2 + [("011", "B1")] * 2

@@ -164,7 +164,7 @@ def test_cafa_refuses_an_id_with_a_space(small, tmp_path):
 
 def test_the_command(cli, files, small):
     result = cli("predict", *files, "--min-probability", 1)
-    assert result.stdout == "object\tconcept\tconcept_label\tprobability\tbecause\tobject_label\n"
+    assert result.stdout == "object\tobject_label\tconcept\tconcept_label\tprobability\tbecause\n"
     assert "Fmax on 100 held-out objects" in result.stderr
     table = pd.read_csv(io.StringIO(cli("predict", *files, "--per-object", 1).stdout), sep="\t")
     assert table.object.tolist() == [f"new{n}" for n in range(100, 110)]

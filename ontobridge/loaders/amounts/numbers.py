@@ -57,7 +57,7 @@ def quantities(table: Table, titles: Mapping[str, str]) -> dict[str, Floats]:
         if cells.any():
             row, at = np.argwhere(cells)[0]
             text = columns[at].values[int(columns[at].codes[row])].as_py()
-            raise table.error(cells.any(axis=1), f"{titles[names[at]]} {text!r} {problem}", fix)
+            raise table.error(cells[:, at], f"{titles[names[at]]} {text!r} {problem}", fix)
 
     no_point, no_comma = (filled & ~np.isfinite(read) for read in (with_point, with_comma))
     refuse(no_point & no_comma, "is not a number", "Write it like 1234.5, or leave the cell empty.")

@@ -44,28 +44,23 @@ class _Keyed:
     ) -> "_Keyed":
         sheet = open_sheet(source, usual)
         table = sheet.read({str(at): at for at in range(len(sheet.header))})
+        if not len(table):
+            raise sheet.error("the table has no rows", "Check that it was saved in full.")
         header = dict(zip(table.columns, sheet.header, strict=True))
+        first = {at: table.take(np.arange(1)).texts(at)[0] for at in header}
         known = {at: are_known(values)[codes] for at, (codes, values) in table.columns.items()}
         if not any(flags.any() for flags in known.values()):
-            starts = [", ".join(table.take(np.arange(len(table))[:2]).texts(at)) for at in header]
-            cause = f"no column holds {what}: they begin with {' | '.join(starts[:5])}"
-            raise sheet.error(
-                cause if len(table) else "the table has no rows", "Ids must match exactly."
-            )
+            cause = f"no column holds {what}: the first row is {', '.join(first.values())[:200]}"
+            raise sheet.error(cause, "Ids must match exactly, leading zeros included.")
         named = str(sheet.find_all(usual).get(next(iter(usual))))
         # A column without a name holds row numbers or, failing all others, the ids.
         key = max(
             known, key=lambda at: (known[at].any(), at == named, bool(header[at]), known[at].sum())
         )
-        if sheet.guessed:
+        if sheet.guessed and not known[key][0] and _heads_years(first, key):
+            header, table = first, table.take(np.arange(1, len(table)))
+        elif sheet.guessed:
             header = {at: f"column_{name}" for at, name in header.items()}
-            first = {at: table.take(np.arange(1)).texts(at)[0] for at in header}
-            if (
-                not known[key][0]
-                and not re.search(r"\d", first[key])
-                and all(map(_is_year, (first[at] for at in header if at != key)))
-            ):
-                header, table = first, table.take(np.arange(1, len(table)))
         others = {at: name for at, name in header.items() if at != key}
         used = {at: name for at, name in others.items() if not is_missing(table, at).all()}
         if len(named_ones := {at: name for at, name in used.items() if name}) < len(used):
@@ -87,9 +82,10 @@ class _Keyed:
         return OntobridgeError(cause, fix=fix, source=self.table.report.source)
 
 
-def _is_year(text: str) -> bool:
-    """Years head the columns of many tables, and look like a row of data."""
-    return bool(re.fullmatch(r"(19|20)\d\d\S*|\D*", text))
+def _heads_years(row: dict[str, str], key: str) -> bool:
+    """A header such as `code 2019 2020` looks like a row of data."""
+    years = (re.fullmatch(r"(19|20)\d\d\S*|\D*", text) for at, text in row.items() if at != key)
+    return not re.search(r"\d", row[key]) and all(years)
 
 
 def read_weights(
@@ -134,16 +130,16 @@ def read_amounts(source: InputFile | pd.DataFrame, left: Taxonomy) -> Amounts:
         raise keyed.error("no column holds amounts", "Give numbers beside the codes.")
     values = quantities(table, {at: f"the amount of {header[at]}" for at in numeric})
     codes = table.ids(keyed.key)
-    others = pd.DataFrame(
-        {name: table.texts(at) for at, name in header.items() if at not in numeric},
-        range(len(table)),
-        dtype=str,
-    )
+    periods = [at for at, name in header.items() if _PERIOD.fullmatch(folded(name))]
+    for at in periods:
+        table.restore_whole_numbers(at)
+    texts = {name: table.texts(at) for at, name in header.items() if at not in numeric}
+    others = pd.DataFrame(texts, range(len(table)), dtype=str)
+    cells = others.groupby([np.array(texts) for texts in (codes, *map(table.texts, periods))])
     keys = [
         name
-        for name in others
-        if _PERIOD.fullmatch(folded(name))
-        or others[name].groupby(np.array(codes)).nunique().max() > 1
+        for at, name in header.items()
+        if name in others and (at in periods or cells[name].nunique().max() > 1)
     ]
     if "consequent" in [*keys, *map(header.get, numeric)]:
         raise keyed.error("a column is named 'consequent', as the result's first is", "Rename it.")

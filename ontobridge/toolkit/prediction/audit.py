@@ -59,8 +59,8 @@ def audit_annotations(dataset: Dataset, options: AuditOptions, threads: int) -> 
     )
     rows = np.concatenate([kind[: options.top] for kind in kinds])
     frame = Columns(dataset, known).frame(*(column[rows] for column in found[:4]))
-    frame.insert(3, "finding", pd.array(np.where(missing[rows], "missing", "doubtful"), dtype=str))
-    frame.insert(6, "doubt", pd.array(found.doubts[rows], dtype="Float64"))
+    frame.insert(4, "finding", pd.array(np.where(missing[rows], "missing", "doubtful"), dtype=str))
+    frame["doubt"] = pd.array(found.doubts[rows], dtype="Float64")
     return frame
 
 
@@ -80,8 +80,8 @@ class _Judge:
             spread = []
             for found in self._judge(model, held.take(first[block])):
                 alike = members.take(found.objects + block.start)
-                rest = (column[alike.row_numbers()] for column in found[1:])
-                spread.append(Findings(alike.indices, *rest))
+                repeated = Findings._make(column[alike.row_numbers()] for column in found)
+                spread.append(repeated._replace(objects=alike.indices))
             return spread
 
         for parts in threaded_map(judge, model.estimators.blocks(len(first)), threads):

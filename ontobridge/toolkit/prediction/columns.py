@@ -30,11 +30,11 @@ class Columns:
         names = pa.LargeListArray.from_arrays(starts, self._reasons.take(reasons[reasons >= 0]))
         columns = {
             "object": self._objects.take(objects),
+            "object_label": self._object_labels.take(objects),
             "concept": self._concepts.take(concepts),
             "concept_label": self._concept_labels.take(concepts),
             "probability": probabilities,
             "because": pc.binary_join(names, pa.scalar("; ", TEXT)),
-            "object_label": self._object_labels.take(objects),
         }
         frame: pd.DataFrame = pa.table(columns).to_pandas()
         return frame

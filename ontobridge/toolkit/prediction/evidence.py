@@ -71,7 +71,7 @@ class Estimators:
         return (self.prior > 0) & (self.prior < 1)
 
     def blocks(self, count: int) -> list[slice]:
-        size = min(max(CELLS_AT_ONCE // np.count_nonzero(self.prior), 16), 1024)
+        size = min(max(CELLS_AT_ONCE // int(np.count_nonzero(self.prior)), 16), 1024)
         return [slice(start, start + size) for start in range(0, count, size)]
 
     def evidence(self, profiles: csr_array) -> Evidence:

@@ -21,6 +21,7 @@ class Targets:
     concepts: Ints  # their numbers in the taxonomy
     parents: Csr
     levels: Ints  # where each level starts; a concept's parents are all in earlier ones
+    only_root: int  # the one that is above all concepts of the taxonomy, or -1
 
     @staticmethod
     def of(used: Ints, parents: Csr) -> "Targets":
@@ -35,15 +36,11 @@ class Targets:
             depths[used] = deeper
         concepts = used[np.argsort(depths[used], kind="stable")]
         levels = np.searchsorted(depths[concepts], np.arange(depths.max() + 2))
-        return Targets(concepts, _renumbered(parents.take(concepts), concepts), levels)
+        only_root = 0 if np.count_nonzero(parents.lengths() == 0) == 1 else -1
+        return Targets(concepts, _renumbered(parents.take(concepts), concepts), levels, only_root)
 
     def __len__(self) -> int:
         return len(self.concepts)
-
-    @property
-    def only_root(self) -> int:
-        """The concept that is above all others, or -1."""
-        return 0 if self.levels[1] == 1 else -1
 
     def number(self, rows: Csr) -> Csr:
         """Turn the taxonomy's numbers into ours."""

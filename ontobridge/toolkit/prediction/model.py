@@ -45,8 +45,8 @@ class Model:
         """
         found = np.zeros(evidence.gains[0].shape)
         also = np.zeros(found.shape, bool) if also is None else also
-        parents, asked = self.targets.parents, also.any(axis=0)
-        reached = np.zeros(len(asked), bool)  # by some object of the block
+        parents, asked = self.targets.parents, np.asarray(also.any(axis=0))
+        reached = np.zeros(len(asked), np.bool_)  # by some object of the block
         for start, stop in pairwise(self.targets.levels):
             level = np.arange(start, stop)
             if start:
