@@ -31,7 +31,7 @@ MENDS = {
     b'i.default.get(e,{pragma:"no-cache"': b'i.default.get(new URL(e).pathname,{pragma:"no-cache"',
     # Its arrows are too short for a predicate and a confidence.
     b"e.target.radius+2*t.LINK_DISTANCE": (
-        b"e.target.radius+(e.propertyMap?.caption?5:2)*t.LINK_DISTANCE"
+        b"e.target.radius+(e.propertyMap?.caption?4:2)*t.LINK_DISTANCE"
     ),
 }
 
