@@ -35,10 +35,13 @@ class Alone:
     def features(self) -> Features:
         evidence, worth = self.evidence, self.worth
         meaning = 0.0 if evidence.embedding is None else evidence.embedding**STEEPNESS
+        # Where spelling offers little, as between two languages, embeddings take over its weight.
+        spelled = evidence.names.similarity**STEEPNESS
+        named = worth.letters * spelled + (1 - worth.letters) * np.maximum(spelled, meaning)
         features = {
             "base": 1.0,
             "name_share": worth.name_share,
-            "names": worth.names * evidence.names.similarity**STEEPNESS,
+            "names": worth.names * named,
             "text": worth.names * evidence.text,
             "embeddings": worth.names * meaning,
             "strength": worth.objects * evidence.objects.strength,
@@ -78,7 +81,7 @@ class Together:
             "level": self._level(),
             **self.left_rivals(self.odds),
             "right_rivals": self.first.worth.likeness * claimed,
-            **self._first_choices(),
+            **self.first_choices(self.odds),
             "children": around.children,
             "family": (around.parents + around.siblings + around.followed) / 3,
         }
@@ -88,13 +91,13 @@ class Together:
         rivals = np.log1p(rest_of(odds * np.exp(-LEAST_RIVAL), self.first.evidence.pairs.a))
         return {"left_rivals": rivals, "split": rivals * self.first.features["votes"]}
 
-    def _first_choices(self) -> Features:
+    def first_choices(self, odds: Floats) -> Features:
         """By names, a concept's best link stands out from its second best, however near.
 
         Between sides that share few names, so does a name that holds all of the other.
         """
         names, worth = self.first.evidence.names, self.first.worth
-        of_a, of_b = (self.odds >= best_of(self.odds, side) for side in self.first.evidence.pairs)
+        of_a, of_b = (odds >= best_of(odds, side) for side in self.first.evidence.pairs)
         held = of_a * names.right_within**WHOLE_NAME + of_b * names.left_within**WHOLE_NAME
         return {
             "mutual": worth.name_share * (of_a & of_b),

@@ -15,6 +15,7 @@ from ontobridge.toolkit.sparse import Csr, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 PER_LEFT_CONCEPT, PER_RIGHT_CONCEPT = 20, 3
+GRAIN = 2**16  # Such fractions add up exactly, so that the order of objects breaks no tie.
 HALF_CONVINCED = 0.5  # votes
 
 
@@ -45,7 +46,8 @@ class _Side(NamedTuple):
         sizes = np.diff(inherited.indptr).astype(np.int64)
         children, parents = taxonomy.parents.row_numbers(), taxonomy.parents.indices
         of_largest_child = largest(sizes[children], parents, len(taxonomy)).astype(np.int64)
-        ballots = scaled(direct.to_scipy(len(taxonomy)), inverse(direct.lengths().astype(float)))
+        shares = np.round(inverse(direct.lengths().astype(float)) * GRAIN) / GRAIN
+        ballots = scaled(direct.to_scipy(len(taxonomy)), shares)
         weights = concept_weight(np.maximum(sizes, 1), of_largest_child)
         return _Side(inherited, ballots.T.tocsr(), sizes, weights)
 
@@ -65,7 +67,9 @@ class Overlap:
         if not pairs_of_each.any():
             return None
         sides = _Side.of(dataset.left, objects.left), _Side.of(dataset.right, objects.right)
-        return Overlap(*sides, len(objects), np.mean(pairs_of_each[pairs_of_each > 0] ** -0.5))
+        return Overlap(
+            *sides, len(objects), np.mean(np.sort(pairs_of_each[pairs_of_each > 0]) ** -0.5)
+        )
 
     def candidates(self) -> Pairs:
         left, right = (scaled(side.inherited, side.weights) for side in (self.left, self.right))

@@ -16,6 +16,7 @@ SAME_NAME, SAME_MEANING, ALIKE = 0.7, 0.9, 0.5  # similarities
 LEAST_LIKENESS = 0.02
 NAME_WITHIN = 0.9
 MOST_OBJECTS, FEW_OBJECTS = 0.6, 0.5
+TRUSTED = 0.5  # the worth from which objects overrule names that are only similar
 RELATIVE_LINKED = 0.5
 # The more names the sides share, the more a differing one is a reason for doubt.
 LEAST_FOR_EXACT, DOUBT = 0.3, 1.5
@@ -41,7 +42,8 @@ def _by_evidence(judged: Judgement) -> dict[str, Flags]:
     part = (of_a >= MOST_OBJECTS) & (of_b < FEW_OBJECTS)
     whole = (of_b >= MOST_OBJECTS) & (of_a < FEW_OBJECTS)
     paired = _paired(evidence.pairs, judged.odds)
-    partners = paired & (names.identical | ~(part | whole))
+    overruled = (part | whole) & ~names.identical & (judged.worth.objects >= TRUSTED)
+    partners = paired & ~overruled
     sure = judged.confidence >= max(LEAST_FOR_EXACT, DOUBT * judged.worth.likeness)
     alike = same | comparable & (evidence.wording() >= ALIKE)
     left_adds = (names.right_within >= NAME_WITHIN) & (names.left_within < NAME_WITHIN)

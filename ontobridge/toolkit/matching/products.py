@@ -17,6 +17,7 @@ from ontobridge.toolkit.sparse import Floats, Ints
 ROWS_AT_ONCE = 2_000
 PAIRS_AT_ONCE = 50_000
 NO_LIMIT = 2**62
+TIE_BREAK = 1e-13
 
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
 
@@ -98,11 +99,13 @@ def _search(
             best[place] = 0
         for position in range(reached):
             target, place = touched[position], len(best) - 1
-            if sums[target] > best[place]:
-                while place > 0 and sums[target] > best[place - 1]:
+            # Ties go to the lower number, whatever the order of the features.
+            value = sums[target] * (1 - TIE_BREAK * target)
+            if value > best[place]:
+                while place > 0 and value > best[place - 1]:
                     best[place], found[row, place] = best[place - 1], found[row, place - 1]
                     place -= 1
-                best[place], found[row, place] = sums[target], target
+                best[place], found[row, place] = value, target
             sums[target] = 0
 
 

@@ -23,8 +23,9 @@ def refitted(second: Together, weights: logistic.Weights) -> Floats:
     evidence = second.first.evidence
     accepted, rejected = evidence.accepted, evidence.rejected
     features = {**second.first.features, **_habits(second), **second.features}
-    # A concept's own verdicts would give the answer away, through the strength of its rivals.
-    blind = {**features, **second.left_rivals(np.exp(second.log_odds))}
+    # A concept's own verdicts would give the answer away, through which of its links is strongest.
+    odds = np.exp(second.log_odds)
+    blind = {**features, **second.left_rivals(odds), **second.first_choices(odds)}
     prior = dict.fromkeys(features, 0.0) | dict(weights)
     # A list of nothing but mistakes is no sample: rejected links weigh no more than accepted ones.
     counts = np.where(rejected, min(1, accepted.sum() / max(rejected.sum(), 1)), 0.0)

@@ -89,7 +89,7 @@ def _of_siblings(side: Shape, links: csr_array, places: csr_array, pairs: Pairs)
     families = scaled(up, inverse(up.sum(axis=1)), 1 / (up.T @ links.sum(axis=1) + 1))
     with_own = _through(families, (up.T @ landed).tocsr(), places, pairs)
     own = families.sum(axis=1)[pairs.a] * products(landed, places, pairs)
-    return np.maximum(with_own - own, 0)
+    return np.maximum(with_own - own, 0).round(12)  # A root would magnify what rounding leaves.
 
 
 def _through(first: csr_array, second: csr_array, right: csr_array, pairs: Pairs) -> Floats:

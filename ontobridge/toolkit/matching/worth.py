@@ -18,6 +18,7 @@ class Worth(NamedTuple):
 
     names: float
     objects: float
+    letters: float  # the links that spelling offers, of those that it and embeddings offer
     votes: float  # of an object that is annotated with both concepts themselves
     name_share: float  # of the links that names and objects offer
     likeness: float  # Where it is high, the sides describe the same things, one to one.
@@ -35,10 +36,12 @@ class Worth(NamedTuple):
         best_name, best_overlap = best(by_names), best(by_objects)
         agreed = (best(by_names * by_objects).sum() + TRUST) / (best_name @ best_overlap + TRUST)
         names, objects = best_name @ best_name, best_overlap @ best_overlap
+        by_letters = best(evidence.names.similarity**STEEPNESS)
         most = max(names, objects, 1e-9)
         return Worth(
             names=agreed + (1 - agreed) * names / most,
             objects=agreed + (1 - agreed) * objects / most,
+            letters=by_letters @ by_letters / names if names else 1.0,
             votes=directness * np.sqrt(evidence.focus),
             name_share=names / max(names + objects, 1e-9),
             likeness=_likeness(evidence),
