@@ -12,7 +12,7 @@ from ontobridge.loaders.annotations.meeting import Part
 from ontobridge.loaders.annotations.merging import merge
 from ontobridge.loaders.annotations.opening import open_annotations, open_parts
 from ontobridge.loaders.annotations.sides import choose_concepts, read_side
-from ontobridge.loaders.formats import format_of, reader
+from ontobridge.loaders.formats import Format, format_of, reader, reader_of
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.parts import is_in_parts, parts_of
 from ontobridge.loaders.options import (
@@ -71,7 +71,7 @@ def read_taxonomy(
         language: The preferred language of labels.
         break_cycles: Drop one edge of each cycle. Otherwise a cycle is an error.
         id_column: Of a table, by its name or its number. By default the content decides.
-        parent_column: Likewise.
+        parent_column: Likewise. For "path" it holds the paths, and for "levels" it lists them.
         label_column: Likewise.
         hierarchy: Where a table has its parents: in a "parent" column, in the "prefix" of each
             code, in a "path" such as `A > B > C`, or in one column for each of its "levels".
@@ -90,9 +90,10 @@ def read_annotations(
     where: Where = AnnotationOptions.where,
     encoding: str = TextOptions.encoding,
 ) -> Annotations:
-    """Read annotations from GAF, GPAD, HPO files, GMT, `rdf:type` triples or a table.
+    """Read annotations from GAF, GPAD, HPO files, GMT, triples, a table or a label matrix.
 
-    Negated rows are left out.
+    Negated rows are left out. A table's columns go by their names here. Give its path to `mine`
+    instead, and the taxonomy and the other side choose them.
 
     Args:
         source: A path or a DataFrame, or several to join. A folder or a pattern such as
@@ -116,8 +117,8 @@ def taxonomy_from(source: TaxonomySource, options: TaxonomyOptions) -> Taxonomy:
         taxonomy = from_graph(source, options)
     else:
         file = opened(source, options.encoding)
-        _check_applies(options, file)
-        taxonomy = reader(file, "taxonomy")(file, options)
+        _check_applies(options, file, format := format_of(file))
+        taxonomy = reader_of(format, file, "taxonomy")(file, options)
     if not options.keep_cycles:
         taxonomy = acyclic(taxonomy, break_cycles=options.break_cycles)
     if taxonomy.report.source:
@@ -125,8 +126,9 @@ def taxonomy_from(source: TaxonomySource, options: TaxonomyOptions) -> Taxonomy:
     return taxonomy
 
 
-def _check_applies(options: TaxonomyOptions, file: InputFile | pd.DataFrame) -> None:
-    format = format_of(file)
+def _check_applies(
+    options: TaxonomyOptions, file: InputFile | pd.DataFrame, format: Format | None
+) -> None:
     wanted = TABLE_OPTIONS if format is None else ["names"] * (format.name == "NCBI dump")
     for name in options.changed():
         if name in (*TABLE_OPTIONS, "names") and name not in wanted:

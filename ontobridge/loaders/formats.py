@@ -13,6 +13,8 @@ import pandas as pd
 
 from ontobridge.loaders.io.files import InputFile
 
+Reader = Callable[..., Any]
+
 
 class Format(NamedTuple):
     name: str
@@ -56,9 +58,12 @@ TABLES = {
 }
 
 
-def reader(source: InputFile | pd.DataFrame, content: str) -> Callable[..., Any]:
+def reader(source: InputFile | pd.DataFrame, content: str) -> Reader:
     """The function that reads this kind of content from the source."""
-    format = format_of(source)
+    return reader_of(format_of(source), source, content)
+
+
+def reader_of(format: Format | None, source: InputFile | pd.DataFrame, content: str) -> Reader:
     for name in (format.modules if format else TABLES[content]).split():
         if read := getattr(import_module(f"ontobridge.loaders.{name}"), f"read_{content}", None):
             return read

@@ -124,6 +124,11 @@ def test_untidy_codes(saved, text, hierarchy):
     assert len(taxonomy) == 2 + ("Source" in text)
 
 
+@pytest.mark.parametrize("spell", ["L:{}", "GO:{:07}", "{}"])
+def test_serial_numbers_suggest_no_hierarchy(spell):
+    assert not read_taxonomy(pd.DataFrame({"id": map(spell.format, range(40))})).report.noticed
+
+
 def test_depths_are_no_parents(saved):
     assert not read_taxonomy(saved("t.csv", "id,label,depth\n1,a,0\n2,b,1\n3,c,1\n4,d,2\n")).edges()
 

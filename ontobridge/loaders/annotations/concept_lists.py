@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from ontobridge.loaders.tables.cells import Table
@@ -57,7 +58,7 @@ def split_concepts(table: Table, separator: str | None, is_concept: IsId | None)
     ]
     for what, flags in (("several concepts", lengths > 1), ("ids inside text", np.array(inside))):
         noted = codes[flags.astype(bool)[codes]]
-        examples = (texts[code].replace(LIST_SEPARATOR, "|")[:40] for code in noted)
+        examples = (texts[code].replace(LIST_SEPARATOR, "|")[:40] for code in pd.unique(noted))
         table.report.notice(f"cells hold {what}", len(noted), examples)
     return with_a_row_each(table, "concept", lengths, Coded.of([i for ids in lists for i in ids]))
 

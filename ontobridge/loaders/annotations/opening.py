@@ -6,7 +6,7 @@ from ontobridge.loaders.annotations import gmt
 from ontobridge.loaders.annotations.meeting import Part
 from ontobridge.loaders.annotations.sides import read_side
 from ontobridge.loaders.annotations.table import AnnotationTable
-from ontobridge.loaders.formats import format_of, reader
+from ontobridge.loaders.formats import format_of, reader_of
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.parts import NoRowsError
 from ontobridge.loaders.options import AnnotationOptions
@@ -21,7 +21,7 @@ def open_annotations(source: InputFile | pd.DataFrame, options: AnnotationOption
             if format.name == "RDF" and options.rows_wanted():
                 fix = "Choose triples by their predicate, which is the concept column."
                 raise source.error("triples have no columns to filter rows by", fix)
-            return reader(source, "annotations")(source, options)
+            return reader_of(format, source, "annotations")(source, options)
         by_hand = options.object_column is not None
         if not by_hand and gmt.looks_like_sets(source):
             return gmt.read_annotations(source, options)

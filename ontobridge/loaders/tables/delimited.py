@@ -1,7 +1,6 @@
 """Delimited text. Arrow parses regular stretches, and the csv module the untidy ones."""
 
 import csv
-import io
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -35,9 +34,8 @@ def delimited_sheet(
     """A table whose delimiter and header are found from its first rows."""
     with closing(file.blocks()) as blocks:
         _, start = next(blocks, (1, ""))
-    lines = io.StringIO(start)
     present = [mark for mark in delimiters if mark == delimiters[0] or mark in start]
-    tops = {delimiter: _top_rows(lines, delimiter) for delimiter in present}
+    tops = {delimiter: _top_rows(start, delimiter) for delimiter in present}
     delimiter = max(tops, key=lambda delimiter: _fit(tops[delimiter], delimiter, columns))
 
     def under(header: Header, report: LoadReport) -> Sheet:
@@ -55,8 +53,8 @@ def fixed_sheet(file: InputFile, format: str, header: list[str], *, least: int) 
     return Sheet(header, _FixedLayout(file, format, least).batches, file.report(format))
 
 
-def _top_rows(lines: io.StringIO, delimiter: str) -> list[Row]:
-    lines.seek(0)
+def _top_rows(text: str, delimiter: str) -> list[Row]:
+    lines = (line[0] for line in re.finditer(r".*\n", text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows: list[Row] = []
     with suppress(csv.Error):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 
+from ontobridge.loaders.tables.content import NEARLY_ALL
+
 _RANGE = re.compile(r"([A-Z]?\d+) ?[-–] ?([A-Z]?\d+)")
 _COUNTED = re.compile(r"(.*\.)([1-9]\d+)")
 _MARKS = ".-/ "
@@ -37,6 +39,16 @@ def parents_by_prefix(codes: Collection[str]) -> dict[str, str]:
                     1
                 ]
     return parents
+
+
+def are_serial(codes: Collection[str], among: Collection[str]) -> bool:
+    """Whether nearly each follows another, so that T12 starts with T1 by mere chance."""
+    numbered = filter(None, (re.fullmatch(r"(.*?)(\d{1,18})", code) for code in codes))
+    following = 0
+    for found in numbered:
+        before = str(int(found[2]) - 1)
+        following += any(found[1] + n in among for n in (before, before.zfill(len(found[2]))))
+    return following >= NEARLY_ALL * len(codes)
 
 
 def _starts(stem: str, whole_numbers: bool) -> Iterator[str]:

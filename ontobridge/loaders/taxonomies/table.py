@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.options import TaxonomyOptions
 from ontobridge.loaders.tables.cells import MISSING, Table
-from ontobridge.loaders.tables.content import CLEARLY, counts_rows, is_gap, share_matching
+from ontobridge.loaders.tables.content import CLEARLY, is_gap, share_matching
 from ontobridge.loaders.tables.delimited import delimited_sheet
 from ontobridge.loaders.tables.sheet import SAMPLE_ROWS, Sheet, folded
 from ontobridge.loaders.tables.table import open_sheet
 from ontobridge.loaders.taxonomies import levels, lineages, paths, table_columns, table_parents
 from ontobridge.loaders.taxonomies.draft import Draft
-from ontobridge.loaders.taxonomies.prefixes import parents_by_prefix
+from ontobridge.loaders.taxonomies.prefixes import are_serial, parents_by_prefix
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.cells import LIST_SEPARATOR
 from ontobridge.toolkit.errors import OntobridgeError
@@ -195,10 +195,10 @@ def _notice_hidden_hierarchy(draft: Draft, table: Table) -> None:
             what = f"rows look like paths, for which {where} {option('hierarchy', 'path')}"
             draft.report.notice(what, len(joined), texts_of(joined[:EXAMPLES_KEPT]))
             return
-    if CLEARLY * share_matching(ids.values, r"^\S*\d\S*$") > 1 and not counts_rows(ids):
+    if CLEARLY * share_matching(ids.values, r"^\S*\d\S*$") > 1:
         codes = set(texts_of(ids.values[:SAMPLE_ROWS]))
         parents = parents_by_prefix(codes)
-        if parents and CLEARLY * len(parents) >= len(codes):
+        if CLEARLY * len(parents) >= len(codes) and not are_serial(parents, codes):
             what = f"codes start with another, for which {where} {option('hierarchy', 'prefix')}"
             draft.report.notice(
                 what, len(parents), (f"{c} → {p}" for c, p in sorted(parents.items()))

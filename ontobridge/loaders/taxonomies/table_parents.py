@@ -51,13 +51,12 @@ def read_columns(sheet: Sheet, options: TaxonomyOptions) -> Table:
     if "parent" in found:
         ends = {"id": _id_column(sheet, found), "parent": found["parent"]}
     else:
+        found.pop("parent_label", None)
         ends = _both_columns(sheet, found, is_id_given=options.id_column is not None)
     by_name = ends.items() <= found.items() or ends["id"] == found.get("label")
     kept = {role: at for role, at in found.items() if role == "label" or at not in ends.values()}
     if kept.get("label") == ends.get("parent", -1):
         del kept["label"]
-    if "parent" not in ends:
-        kept.pop("parent_label", None)
     return sheet.read(kept | ends if by_name else with_label(sheet, kept | ends), unique=["label"])
 
 
