@@ -111,12 +111,13 @@ def contend(folder, name, objects, options):
     matrices = [sparse.load_npz(f"{folder}/{side}.npz")[:objects] for side in ("left", "right")]
     top = PEERS.get(name) or ours(folder, **options)
     top(*(matrix[:2] for matrix in matrices))
-    times = []
+    times, cpu_times = [], []
     while len(times) < 5 and sum(times) < 5:
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         a, b = top(*matrices)
         times.append(time.perf_counter() - start)
-    print(json.dumps([np.median(times), a.tolist(), b.tolist()]))
+        cpu_times.append(time.process_time() - cpu_start)
+    print(json.dumps([np.median(times), np.median(cpu_times), a.tolist(), b.tolist()]))
 
 
 def prepare(folder):
@@ -132,10 +133,11 @@ def main(peers, quick=False):
     def timed(name, objects=None, **options):
         job = json.dumps([folder, name, objects, options])
         usage = run([sys.executable, "-m", "benchmarks.peers", "--contend", job])
-        seconds, *answer = json.loads(usage.stdout)
+        seconds, cpu_seconds, *answer = json.loads(usage.stdout)
         return {
             "run": " ".join([name, *options.values()]),
             "seconds": seconds,
+            "CPU seconds": cpu_seconds,
             "peak MB": round(usage.peak_mb),
         }, answer
 

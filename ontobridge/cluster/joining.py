@@ -26,7 +26,7 @@ from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.mining.counting.counts import Counts
 from ontobridge.toolkit.objects import join
 from ontobridge.toolkit.report import EXAMPLES_KEPT, LoadReport, logged
-from ontobridge.toolkit.sparse import Csr, Ints
+from ontobridge.toolkit.sparse import Csr, Flags, Ints
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -154,7 +154,7 @@ def _join(rows: pd.DataFrame, rules: _Rules) -> _JoinedShard:
 def _samples(a: Annotations, b: Annotations) -> list[list[str]]:
     left, right = a.objects.used(), b.objects.used()
 
-    def first(flags: Ints) -> list[str]:
+    def first(flags: Flags) -> list[str]:
         return a.objects.values.take(np.flatnonzero(flags)[1 : 1 + EXAMPLES_KEPT]).to_pylist()
 
     return [first(left & right) + first(side) for side in (left, right)]

@@ -15,6 +15,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, Kernel(cast(FunctionType, function)))
 
 
+def scalar_kernel(formula: Callable[..., object]) -> Callable[..., float]:
+    """A formula for arrays, for kernels to call with single numbers."""
+    return cast(Callable[..., float], kernel(formula))
+
+
 def load_compiler_ahead() -> None:
     """Numba takes as long to import as a large ontology to read, so do both at once."""
     Thread(target=import_module, args=["ontobridge.toolkit.kernel_cache"]).start()

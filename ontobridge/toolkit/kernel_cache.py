@@ -23,7 +23,7 @@ from numba.core.serialize import dumps
 def compile_with_cache(function: FunctionType) -> Callable[..., object]:
     compiled = njit(nogil=True, error_model="numpy")(function)
     if isinstance(compiled, Dispatcher):  # It is not where NUMBA_DISABLE_JIT is set.
-        compiled._cache = _OptionalCache(function)
+        compiled._cache = _OptionalCache(function)  # type: ignore[attr-defined]
     return compiled
 
 

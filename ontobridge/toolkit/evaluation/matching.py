@@ -112,7 +112,7 @@ def accuracies(
 
 
 def _unpacked(subset: Ints, size: int) -> Flags:
-    return np.unpackbits(subset, count=size).view(bool)
+    return np.unpackbits(subset.view(np.uint8), count=size).view(bool)
 
 
 class _Ends:

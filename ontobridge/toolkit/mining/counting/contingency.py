@@ -1,6 +1,6 @@
 """What a measure may know about a rule."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -76,6 +76,6 @@ def concept_weight(objects: Ints, of_largest_child: Ints | int) -> Floats:
     return (2 * objects - of_largest_child) / (2 * objects * np.sqrt(objects + 1))
 
 
-def strength(surplus: Any, n: Any, weight_a: Any, weight_b: Any) -> Any:
+def strength(surplus: Ints | Floats, n: Ints | float, weight_a: Floats, weight_b: Floats) -> Floats:
     """The objects beyond chance, weighted by both concepts. For arrays and, compiled, scalars."""
     return surplus * (weight_a * weight_b) * (1 / n)

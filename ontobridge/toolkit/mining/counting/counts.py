@@ -151,7 +151,7 @@ class Counts:
         """The rules of some antecedents: all of them, or at least those that are worthwhile."""
         sizes_b, kind_of_column, starts = self._column_kinds
         if worthwhile is None:
-            least = np.ones((1, len(sizes_b)), np.int32)
+            least: Ints = np.ones((1, len(sizes_b)), np.int32)
             kind_of = np.zeros(len(antecedents), np.int64)
         else:
             sizes_a, kind_of = np.unique(self.n_a[antecedents], return_inverse=True)

@@ -69,7 +69,7 @@ def _contenders(scores: Floats, count: int) -> Flags:
     return (scores >= worst) | np.isnan(worst)
 
 
-def rank_key(record: Any) -> tuple[bool, float, int, int, int]:
+def rank_key(record: np.void) -> tuple[float, ...]:
     """The same order for one record."""
     score, n_ab, antecedent, consequent = record.item()[:4]
     undefined = score != score

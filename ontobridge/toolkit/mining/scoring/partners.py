@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontobridge.toolkit import progress
-from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.compiled import kernel, scalar_kernel
 from ontobridge.toolkit.mining.counting import contingency
 from ontobridge.toolkit.mining.counting.counts import Counts
 from ontobridge.toolkit.mining.counting.rows import (
@@ -20,7 +20,7 @@ from ontobridge.toolkit.sparse import Floats, Int, Ints
 
 COLUMNS_AT_ONCE = 128
 
-_strength = kernel(contingency.strength)
+_strength = scalar_kernel(contingency.strength)
 
 
 class _Side(NamedTuple):
@@ -78,11 +78,10 @@ def _strongest(
             continue
         if index.work[a] * COLUMNS_FOR_AN_ADDITION < high - low:
             for place in range(list_rules(index, a, low, high, row, listed)):
-                column = np.uint64(listed[place])
-                surplus = n * row[column] - size * n_b[column]
-                value = _strength(surplus, n, weight, weight_b[column])
-                best_a[a], best_b[column] = max(best_a[a], value), max(best_b[column], value)
-                row[column] = 0
+                at = np.uint64(listed[place])
+                value = _strength(n * row[at] - size * n_b[at], n, weight, weight_b[at])
+                best_a[a], best_b[at] = max(best_a[a], value), max(best_b[at], value)
+                row[at] = 0
             continue
         add_rules(index, a, low, high, row)
         for start in range(low, high, COLUMNS_AT_ONCE):

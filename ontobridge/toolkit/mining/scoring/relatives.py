@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontobridge.toolkit.compiled import kernel
+from ontobridge.toolkit.compiled import kernel, scalar_kernel
 from ontobridge.toolkit.mining.counting.rows import (
     ConceptCounts,
     CountIndex,
@@ -22,7 +22,7 @@ from ontobridge.toolkit.sparse import Csr, Int, Ints
 TIED = 1 + 1e-12
 TABLES_REMEMBERED = 2**13
 
-_intensity_bound = kernel(tails.intensity_bound)
+_intensity_bound = scalar_kernel(tails.intensity_bound)
 
 
 class Relative(NamedTuple):

@@ -5,7 +5,6 @@ differences of log-factorials do not.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -64,7 +63,7 @@ def intensities(n: int, a: Ints, b: Ints, ab: Ints) -> Floats:
     return values
 
 
-def intensity_bound(n: Any, a: Any, b: Any, ab: Any) -> Any:
+def intensity_bound(n: Ints, a: Ints, b: Ints, ab: Ints) -> Floats:
     """A cheap upper bound on `intensity`, for arrays and, compiled, for scalars.
 
     P is at least Φ(−√(2H)) for the deviance H (Short 2013), and at least its first term.

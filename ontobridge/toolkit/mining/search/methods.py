@@ -42,7 +42,7 @@ class AllRules:
         def keys_of(rules: slice | Ints) -> Ints:
             return score_keys(significant(measure.score(self._pairs(rules))))
 
-        keys_of(slice(0))  # Any pass over all pairs is made once, not by each thread.
+        keys_of(slice(0))  # A pass over all pairs is made once, not by each thread.
         if measure.needs_hierarchy:
             return self._in_parts(keys_of, len(self.n_ab))
         table_of, examples = self._tables

@@ -4,7 +4,6 @@ import tempfile
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -68,7 +67,7 @@ def sort_through_file(batches: Iterable[Records], threads: int) -> Iterator[Reco
         return
     splitters = in_rank_order(np.concatenate(samples))[SAMPLES_IN_A_BATCH::SAMPLES_IN_A_BATCH]
 
-    def key_at(position: int) -> Any:
+    def key_at(position: int) -> tuple[float, ...]:
         return rank_key(spill.read(position, position + 1)[0])
 
     def slices() -> Iterator[Records]:
