@@ -7,7 +7,6 @@ from ontobridge.api.datasets import ObjectLists, read_dataset, workers_read
 from ontobridge.api.options import DataOptions
 from ontobridge.api.sources.protocol import Parts
 from ontobridge.toolkit import progress
-from ontobridge.toolkit.compiled import load_compiler_ahead
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.mining.counting.counts import Counts
 from ontobridge.toolkit.mining.scoring.task import Task
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 
 
 def count_task(options: DataOptions, parts: Parts | None = None) -> Task:
-    load_compiler_ahead()
     if options.store is not None and options.counts == "cypher":
         return _in_database(options.store, options)
     if workers_read(options):

@@ -22,6 +22,8 @@ def scalar_kernel(formula: Callable[..., object]) -> Callable[..., float]:
 
 def load_compiler_ahead() -> None:
     """Numba takes as long to import as a large ontology to read, so do both at once."""
+    # Numba imports it too, and a thread that wants a subpackage would not wait for that to end.
+    import_module("scipy")
     Thread(target=import_module, args=["ontobridge.toolkit.kernel_cache"]).start()
 
 
