@@ -16,6 +16,7 @@ HOSTILE = [
     '" onfocus="alert(3)',
     "{{ 7 * 7 }}",
 ]
+FORMULA = '=HYPERLINK("x", "<b>y</b>"); +1'
 
 
 def annotations(**objects_of):
@@ -34,6 +35,25 @@ def animals():
     return left, right, a, b
 
 
+GENES = ["TP53", "TP53BP1", "BRCA1", HOSTILE[1], "=1+1", "ATM", "INS", "GCK", "SEPT2", "PDX1"]
+
+
+def genes():
+    """Ten named genes. The first five have `repair`, its one child, and two diseases between them.
+
+    Of those, the first four have `tumour`, and the fifth is the exception.
+    """
+    labels = {"F:1": "process", "F:2": "repair", "F:3": "mismatch repair", "F:4": FORMULA}
+    left = Taxonomy.from_edges([("F:2", "F:1"), ("F:3", "F:2"), ("F:4", "F:1")], labels)
+    labels = {"00": "disease", "01": "tumour", "02": HOSTILE[0]}
+    right = Taxonomy.from_edges([("01", "00"), ("02", "00")], labels)
+    objects = {"object": [f"gene{number}x" for number in range(10)], "object_label": GENES}
+    a = pd.DataFrame({**objects, "concept": ["F:3"] * 5 + ["F:4"] * 5})
+    diseases = ["OMIM:1"] * 3 + ["OMIM:2"] + ["OMIM:3"] * 6
+    b = pd.DataFrame({**objects, "concept": ["01"] * 4 + ["02"] * 6, "disease_id": diseases})
+    return left, right, a, b
+
+
 def chain(length):
     """One object on each concept of a chain, on both sides."""
     ids = [f"c{number}" for number in range(length)]
@@ -43,5 +63,8 @@ def chain(length):
     return taxonomy, flat, a, annotations(any=range(length), deepest=[length - 1])
 
 
-def data_of(path):
-    return json.loads(re.search('application/json">(.*?)</script>', path.read_text("utf-8"))[1])
+def data_of(path, block="data"):
+    found = re.search(
+        f'id="{block}" type="application/json">(.*?)</script>', path.read_text("utf-8")
+    )
+    return found and json.loads(found[1])

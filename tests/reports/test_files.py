@@ -1,7 +1,8 @@
 """What a report file holds, and when none is written."""
 
 import random
-from itertools import accumulate
+import re
+from itertools import accumulate, islice
 
 import networkx as nx
 import pandas as pd
@@ -11,7 +12,8 @@ from selectolax.lexbor import LexborHTMLParser
 import ontobridge
 from ontobridge import OntobridgeError, Taxonomy, example
 from ontobridge.exports import formats
-from tests.reports.cases import animals, annotations, chain, data_of
+from ontobridge.exports.report.charts import Axis
+from tests.reports.cases import animals, annotations, chain, data_of, genes
 
 EDGES = ["id", "parent", "confidence"]
 
@@ -152,3 +154,87 @@ def test_a_stored_run_shows_counts_only_while_they_hold(neo4j_server, cli, tmp_p
         assert any(data_of(path)["sides"][0]["parents"])
         store.drop("report_animals")
         store.drop("report_places")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_objects_and_exceptions_are_those_of_plain_sets(seed, path):
+    rng = random.Random(seed)
+    graph = nx.DiGraph((f"c{n}", f"c{rng.randrange(n)}") for n in range(1, 15) for _ in range(2))
+    direct = {concept: rng.sample(range(40), 3) for concept in graph}
+    right = {name: rng.sample(range(40), 20) for name in "xyz"}
+    taxonomies = Taxonomy.from_edges(graph.edges), Taxonomy.from_edges([], dict.fromkeys(right, ""))
+    rules = ontobridge.mine(*taxonomies, annotations(**direct), annotations(**right), output=path)
+
+    lists, counted = data_of(path, "object-data"), set().union(*right.values())
+    members = (int(lists["ids"][member]) for member in lists["members"])
+    found = [set(islice(members, total)) for total in lists["totals"]]
+    wanted = []
+    for a, b in zip(rules["antecedent"], rules["consequent"], strict=True):
+        with_a = {o for lower in {a} | nx.ancestors(graph, a) for o in direct[lower]} & counted
+        wanted += [with_a & set(right[b]), with_a - set(right[b])]
+    assert found == wanted
+
+
+@pytest.mark.parametrize("command", [ontobridge.mine, ontobridge.match])
+def test_hidden_objects_are_nowhere_in_the_file(command, path):
+    left, right, a, b = genes()
+    private = ["BRCA1", "SEPT2", "OMIM:1", *a["object"]]
+    options = {"background": list(a["object"][1:]), "left_where": {"object": list(a["object"])}}
+    for hidden in (False, True):
+        command(left, right, a, b[:-1], **options, hide_objects=hidden, output=path)
+        shown = [text for text in private if text in path.read_text("utf-8")]
+        assert shown == [] if hidden else set(shown) >= {"gene0x", "gene9x"}
+
+
+def test_the_title_has_the_names_of_the_ontologies(cli, tmp_path, path):
+    obo = "{}\n\n[Term]\nid: XO:1\nname: x\n".format
+    files = {
+        "named.obo": obo('ontology: xo\nproperty_value: dc:title "<i>X</i> Ontology" xsd:string'),
+        "tagged.obo": obo("ontology: xo"),
+        "older.obo": obo("ontology: xo"),
+        "codes.tsv": "id\tparent\nSIC:1\tSIC:0\n",
+        "plain.tsv": "id\tparent\nx\ty\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    for left, right, title in [
+        ("named.obo", "tagged.obo", "<i>X</i> Ontology to XO"),
+        ("older.obo", "tagged.obo", "XO (older.obo) to XO (tagged.obo)"),
+        ("codes.tsv", "plain.tsv", "SIC to plain.tsv"),
+    ]:
+        sides = [ontobridge.read_taxonomy(tmp_path / name) for name in (left, right)]
+        rows = [annotations(**{side.ids[0]: [1]}) for side in sides]
+        ontobridge.mine(tmp_path / left, tmp_path / right, *rows, output=path)
+        assert text_of(path, "h1") == f"Links from {title}"
+
+
+def test_scores_are_explained_in_plain_words_where_they_stand(path):
+    truth = pd.DataFrame({"antecedent": ["dog", "bat"], "consequent": ["house", "cave"]})
+    best = ontobridge.benchmark(*animals(), truth=truth, output=path).methods.iloc[0]
+    assert f"top 2 rules hold {best.true_found} of the 2 true links" in text_of(path, ".lead")
+    page = LexborHTMLParser(path.read_text("utf-8"))
+    explained = " ".join(term.text() for term in page.css(".card .key dt")).lower()
+    headings = {heading.text().lower() for heading in page.css(".methods thead button")}
+    assert [one for one in headings - {"method", "rules"} if one not in explained] == []
+
+    learned = pd.DataFrame([("a", "r"), ("b", "a")], columns=EDGES[:2])
+    gold = pd.DataFrame([("a", "r"), ("b", "r"), ("c", "r"), ("d", "r")], columns=EDGES[:2])
+    ontobridge.compare(learned, gold, output=path)
+    lead = text_of(path, ".lead")
+    assert "60.0% of the reference's terms and 25.0% of its edges" in lead
+    assert "own edges, 50.0% are right" in lead
+    assert not re.search("cotopy|csc|F′|F1", text_of(path, "header"))
+
+
+@pytest.mark.parametrize(
+    ("axis", "ticks", "value", "place"),
+    [
+        (Axis("", 0, 471), [0, 100, 200, 300, 400], 471, 100),
+        (Axis("", 0, 1), [0, 1], 0, 0),
+        (Axis("", 0, 1, whole=False), [0, 0.2, 0.4, 0.6, 0.8, 1], 0.25, 25),
+        (Axis("", 1, 10_000, logarithmic=True), [1, 10, 100, 1000, 10_000], 100, 50),
+    ],
+)
+def test_an_axis_has_round_ticks(axis, ticks, value, place):
+    assert axis.ticks() == pytest.approx(ticks)
+    assert axis.place(value, 0, 100) == place

@@ -1,4 +1,4 @@
-"""Reports in a real browser. Every test also checks for console messages and requests."""
+"""Reports in a real browser: their tables, hierarchies and charts."""
 
 from math import inf, nan
 
@@ -10,40 +10,9 @@ from scipy.stats import fisher_exact
 import ontobridge
 from ontobridge import Taxonomy
 from tests.reports.cases import HOSTILE, animals, chain
-from tests.reports.viewer import report_page
-from tests.server.chromium import CHROMIUM
+from tests.reports.viewer import column, press, sort_by
 
-pytestmark = [pytest.mark.browser, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
-
-WIDE = {"width": 1400, "height": 900}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with report_page() as opened:
-        yield opened
-
-
-@pytest.fixture
-def page(browser):
-    page, troubles = browser
-    page.set_viewport_size(WIDE)
-    troubles.clear()
-    yield page
-    assert troubles == []
-
-
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "report.html"
-
-
-def column(page, number, table="#rules"):
-    return page.locator(f"{table} tbody tr > :nth-child({number})").all_text_contents()
-
-
-def sort_by(page, heading):
-    page.get_by_role("button", name=heading, exact=True).first.click()
+pytestmark = pytest.mark.browser
 
 
 def lineage(page):
@@ -86,25 +55,21 @@ def test_the_keyboard_is_enough(page, path):
     page.goto(path.as_uri())
     name, status = page.locator("#rule-name"), page.get_by_role("status")
 
-    def press(*keys):
-        for key in keys:
-            page.keyboard.press(key)
-
-    press("/", "ArrowDown", "ArrowDown", "PageDown", "Enter")
+    press(page, "/", "ArrowDown", "ArrowDown", "PageDown", "Enter")
     expect(name).to_have_text("a27 → b")
     expect(status).to_have_text("26–50 of 60")
-    press("End", *["Shift+Tab"] * 3, "Enter", "Enter")  # Sort by antecedent, and reverse.
+    press(page, "End", *["Shift+Tab"] * 3, "Enter", "Enter")  # Sort by antecedent, and reverse.
     expect(page.locator("[aria-sort=descending]")).to_have_text("Antecedent A")
     assert column(page, 2)[:2] == ["a60", "a59"]
-    press("/", "a", "1", "Enter", "End", "Enter")
+    press(page, "/", "a", "1", "Enter", "End", "Enter")
     expect(status).to_have_text("1–11 of 11")
     expect(name).to_have_text("a1 → b")
 
     page.set_viewport_size({"width": 380, "height": 600})
-    press("Home", "Enter")
+    press(page, "Home", "Enter")
     expect(page.locator("#rule")).to_be_focused()
     expect(name).to_be_in_viewport()
-    press("Escape")
+    press(page, "Escape")
     expect(page.locator("#rules [aria-current]")).to_be_focused()
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
@@ -150,7 +115,8 @@ def test_labels_stay_text_in_rules(page, path):
         expect(page.locator(".side-0 .own")).to_contain_text(label)
 
 
-def test_a_comparison_sorts_and_its_labels_stay_text(page, path):
+def test_a_comparison_sorts_and_its_labels_stay_text(screen, path):
+    page = screen
     learned = path.with_name("<img src=x> $x$.csv")
     edges = {"id": HOSTILE[1:], "parent": HOSTILE[:-1], "confidence": 0.5}
     pd.DataFrame(edges).to_csv(learned, index=False)
@@ -165,7 +131,8 @@ def test_a_comparison_sorts_and_its_labels_stay_text(page, path):
     assert column(page, 1, "#worst") == ascending[::-1]
 
 
-def test_a_benchmark_sorts_and_colours_the_ticked_curves(page, path):
+def test_a_benchmark_sorts_and_colours_the_ticked_curves(screen, path):
+    page = screen
     truth = pd.DataFrame({"antecedent": ["dog", "bat"], "consequent": ["house", "cave"]})
     result = ontobridge.benchmark(*animals(), truth=truth, output=path)
     page.goto(path.as_uri())

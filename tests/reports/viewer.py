@@ -1,6 +1,7 @@
 """Opens reports from disk in headless Chromium, as a colleague would."""
 
 from contextlib import contextmanager
+from urllib.parse import parse_qsl
 
 from tests.server.chromium import browser_page
 
@@ -16,3 +17,47 @@ def report_page(**context_options):
         page.on("pageerror", lambda error: troubles.append(error))
         page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
         yield page, troubles
+
+
+def column(page, number, table="#rules"):
+    return page.locator(f"{table} tbody tr > :nth-child({number})").all_text_contents()
+
+
+def listed(page):
+    """The two ids of each row."""
+    links = page.locator("#rules a").evaluate_all("links => links.map((link) => link.hash)")
+    return [tuple(value for _, value in parse_qsl(link[1:])) for link in links]
+
+
+def row(page, antecedent, consequent):
+    link = page.locator(f'a[href="#a={antecedent}&b={consequent}"]')
+    return page.locator("#rules tbody tr", has=link)
+
+
+def show(page, antecedent, consequent):
+    back_to_list(page)
+    row(page, antecedent, consequent).get_by_role("link").click()
+
+
+def back_to_list(page):
+    """On a phone the rule covers the list."""
+    if (back := page.locator("#close-rule")).is_visible():
+        back.click()
+
+
+def sort_by(page, heading):
+    page.get_by_role("button", name=heading, exact=True).first.click()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def saved(page, button, folder):
+    """The file that a button gives."""
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return path

@@ -17,13 +17,12 @@ POINTS_IN_A_CURVE = 250
 
 def write_benchmark(result: Benchmark, path: Path) -> None:
     methods = result.methods.assign(featured=~result.methods["kind"].duplicated())
-    options = result.provenance["options"]
     write_page(
         "benchmark",
         path,
         result.provenance,
         result=result,
-        names=side_names(options),
+        names=side_names(result.provenance),
         methods=methods.to_dict("records"),
         measures=MEASURES,
         head=_chart(result, min(2 * result.k, result.rules), logarithmic=False),

@@ -33,16 +33,16 @@ def write_rules(export: RuleExport, path: Path) -> None:
     figures = with_confidences(rules).assign(
         **{f"{side}_sources": counts["distinct"] for side, counts in sources.items()}
     )
-    columns, options = column_data(figures), attrs.get("options", {})
+    columns, provenance = column_data(figures), cast(Provenance, attrs)
     write_page(
         "rules",
         path,
-        cast(Provenance, attrs),
-        names=side_names(options, [side.taxonomy for side in sides] if origin else []),
+        provenance,
+        names=side_names(provenance, [side.taxonomy for side in sides] if origin else []),
         rules=rules,
         attrs=attrs,
         mapping=is_mapping(rules),
-        measure=MEASURES.get(options.get("measure")),
+        measure=MEASURES.get(attrs.get("options", {}).get("measure")),
         columns={column["name"]: column for column in columns},
         with_hierarchies=origin is not None,
         hidden=hidden and grounds is not None,
