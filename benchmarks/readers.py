@@ -1,8 +1,15 @@
-"""The readers: OBO against obonet, and annotation files at two sizes against pandas."""
+"""The readers: OBO against obonet, and annotation files at two sizes against pandas.
 
+python -m benchmarks.readers [--against CHECKOUT] [--objects N]
+
+With a checkout of another release, the annotation files are read by both releases instead.
+"""
+
+import argparse
 import json
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -40,9 +47,9 @@ import json, sys, time
 {}
 kept = []
 keep = lambda result: kept.append(result) or result
-start = time.perf_counter()
+start, cpu = time.perf_counter(), time.process_time()
 counts = [{} for path in sys.argv[1:]]
-print(json.dumps([time.perf_counter() - start, counts]))
+print(json.dumps([time.perf_counter() - start, counts, time.process_time() - cpu]))
 """
 
 
@@ -51,7 +58,7 @@ def compare(readers, paths, times):
     rows, answers = [], set()
     for name, code in readers.items():
         usages = [run([sys.executable, "-c", SCRIPT.format(*code), *paths]) for _ in range(times)]
-        seconds, counts = sorted(json.loads(usage.stdout) for usage in usages)[times // 2]
+        seconds, counts, _ = sorted(json.loads(usage.stdout) for usage in usages)[times // 2]
         answers.add(tuple(counts))
         rows.append({"reader": name, "seconds": seconds, "peak MB": usages[0].peak_mb})
     if len(answers) > 1:
@@ -75,23 +82,52 @@ def obo():
     print_table(rows)
 
 
-def annotations():
+@contextmanager
+def annotation_files(objects):
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{concepts}.tsv") for concepts in CONCEPTS]
+        for path, concepts in zip(paths, CONCEPTS, strict=True):
+            Destination.among({"output": path}).write(annotation_batches(objects, concepts))
+        yield paths
+
+
+def annotations(largest):
     rows = []
-    for objects in (LARGEST // 10, LARGEST):
-        with tempfile.TemporaryDirectory() as folder:
-            paths = [Path(folder, f"{concepts}.tsv") for concepts in CONCEPTS]
-            for path, concepts in zip(paths, CONCEPTS, strict=True):
-                Destination.among({"output": path}).write(annotation_batches(objects, concepts))
-            found = compare(TABLE_READERS, paths, times=1 if objects == LARGEST else 3)
+    for objects in (largest // 10, largest):
+        with annotation_files(objects) as paths:
+            found = compare(TABLE_READERS, paths, times=1 if objects == largest else 3)
         rows += [{"objects": objects, **row} for row in found]
     print_table(rows)
     small, large = (row["seconds"] for row in rows if row["reader"] == "ontobridge")
     print(f"Ten times the annotations take {large / small:.1f} times as long.")
 
 
+def against(checkout, objects, times=5):
+    """The best of several turns each, with the time of the imports left out."""
+    script = SCRIPT.format(*TABLE_READERS["ontobridge"])
+    releases, turns = {"this": Path(__file__).parents[1], "other": checkout}, []
+    with annotation_files(objects) as paths:
+        for name in [*releases] * times:
+            command = [sys.executable, "-Pc", script, *paths]
+            usage = run(command, {"PYTHONPATH": str(releases[name].resolve())})
+            seconds, counts, cpu = json.loads(usage.stdout)
+            figures = {"seconds": seconds, "CPU seconds": cpu, "peak MB": usage.peak_mb}
+            turns.append({"release": name, "objects": sum(counts) // len(counts), **figures})
+    best = pd.DataFrame(turns).groupby("release").min()
+    best.loc["this / other"] = best.loc["this"] / best.loc["other"]
+    print_table(best.reset_index())
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path)
+    parser.add_argument("--objects", type=int, default=LARGEST)
+    arguments = parser.parse_args()
+    if arguments.against:
+        against(arguments.against, arguments.objects)
+        sys.exit()
     if SHARED.is_dir():
         obo()
     else:
         print(f"OBO skipped: no reference data in {SHARED}. Set ONTOBRIDGE_SHARED to its folder.")
-    annotations()
+    annotations(arguments.objects)

@@ -1,6 +1,7 @@
 """Cells that hold several concepts, or a concept inside other text."""
 
 import re
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,8 @@ def holds_concept(cell: str, is_concept: IsId) -> bool:
         return True
     if not _MARK.search(cell):
         return False
-    return any(map(is_concept, _ids(_codes(cell) or _ALWAYS.split(cell), is_concept)))
+    items = _codes(cell) or _ALWAYS.split(cell)
+    return any(is_concept(id_) for item in items for id_ in _ids(item, is_concept))
 
 
 def split_concepts(table: Table, separator: str | None, is_concept: IsId | None) -> Table:
@@ -48,14 +50,14 @@ def split_concepts(table: Table, separator: str | None, is_concept: IsId | None)
         pieces = [between.split(text) for text in texts]
     else:
         pieces = _guessed_lists(texts, known)
-    lists = [[id_ for id_ in _ids(items, known) if id_ not in gaps] for items in pieces]
+    # Cells seldom repeat, but their items do.
+    read = {item: _ids(item, known) for item in set(chain.from_iterable(pieces))}
+    lists = [[id_ for item in items for id_ in read[item] if id_ not in gaps] for items in pieces]
     lengths = np.array([len(ids) for ids in lists], np.int32)
     table = table.leave_out((lengths == 0)[table.columns["concept"].codes], "rows with no concept")
     codes = table.columns["concept"].codes
-    inside = [
-        not {from_iri(item.strip()) for item in items}.issuperset(ids)
-        for items, ids in zip(pieces, lists, strict=True)
-    ]
+    wrapped = {item for item, ids in read.items() if ids != [from_iri(item.strip())]}
+    inside = [not wrapped.isdisjoint(items) for items in pieces]
     for what, flags in (("several concepts", lengths > 1), ("ids inside text", np.array(inside))):
         noted = codes[flags.astype(bool)[codes]]
         examples = (texts[code].replace(LIST_SEPARATOR, "|")[:40] for code in pd.unique(noted))
@@ -71,16 +73,13 @@ def with_a_row_each(table: Table, name: str, lengths: np.ndarray, items: Coded) 
     return table
 
 
-def _ids(items: list[str], is_concept: IsId) -> list[str]:
+def _ids(item: str, is_concept: IsId) -> list[str]:
     """`kinase activity [GO:0016301]` and `GO:0005515(InterPro)` give the id alone."""
-    ids = []
-    for item in map(from_iri, map(str.strip, items)):
-        inside = []
-        if _MARK.search(item) and not is_concept(item):
-            found = [from_iri("".join(groups)) for groups in _INSIDE.findall(item)]
-            inside = [id_ for id_ in found if is_concept(id_) or _CURIE.fullmatch(id_)]
-        ids += inside or [item]
-    return ids
+    item = from_iri(item.strip())
+    if not _MARK.search(item) or is_concept(item):
+        return [item]
+    found = [from_iri("".join(groups)) for groups in _INSIDE.findall(item)]
+    return [id_ for id_ in found if is_concept(id_) or _CURIE.fullmatch(id_)] or [item]
 
 
 def _guessed_lists(cells: list[str], is_concept: IsId) -> list[list[str]]:

@@ -62,7 +62,7 @@ def shared(some: pa.StringArray, others: pa.StringArray) -> pa.StringArray:
 
 
 def has_a_row_per_concept(concepts: Coded) -> bool:
-    return CLEARLY * concepts.used().sum() >= len(concepts.codes)
+    return CLEARLY * len(concepts.values) >= len(concepts.codes)
 
 
 def split_objects(table: Table, others: pa.StringArray | None, *, by_shape: bool) -> Table:

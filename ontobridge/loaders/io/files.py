@@ -190,10 +190,10 @@ class _Watched(io.RawIOBase):
 
 
 def _count_lines(text: str) -> int:
-    """Several times as fast as `str.count`."""
-    return int(
-        np.count_nonzero(np.frombuffer(text.encode(errors="replace"), np.uint8) == ord("\n"))
-    )
+    """Several times as fast as `str.count`, on pieces that fit the processor's cache."""
+    pieces = (text[at : at + HEAD_BYTES] for at in range(0, len(text), HEAD_BYTES))
+    codes = (np.frombuffer(piece.encode(errors="replace"), np.uint8) for piece in pieces)
+    return sum(int(np.count_nonzero(each == ord("\n"))) for each in codes)
 
 
 def _is_damage(error: Exception) -> bool:

@@ -188,5 +188,5 @@ def _regular(
         )
     except pa.ArrowInvalid:
         return None
-    columns = [column.combine_chunks() for column in table.columns]
+    columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
     return Batch(columns, np.arange(first, first + len(table)))

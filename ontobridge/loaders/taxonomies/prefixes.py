@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from ontobridge.loaders.tables.content import NEARLY_ALL
 
-_RANGE = re.compile(r"([A-Z]?\d+) ?[-–] ?([A-Z]?\d+)")
+_RANGE = re.compile(r"((?:\w+:)?)([A-Z]?\d+) ?[-–] ?([A-Z]?\d+)")
 _COUNTED = re.compile(r"(.*\.)([1-9]\d+)")
 _MARKS = ".-/ "
 
@@ -59,7 +59,7 @@ def _starts(stem: str, whole_numbers: bool) -> Iterator[str]:
 
 def _ranges(codes: Collection[str]) -> dict[str, tuple[str, str]]:
     """Such as NAICS 31-33 and ICD A00-A09. If most codes look so, the dash is mere punctuation."""
-    found = {code: (m[1], m[2]) for code in codes if (m := _RANGE.fullmatch(code))}
+    found = {code: (m[1] + m[2], m[1] + m[3]) for code in codes if (m := _RANGE.fullmatch(code))}
     ranges = {code: (a, b) for code, (a, b) in found.items() if len(a) == len(b) and a <= b}
     return ranges if 2 * len(found) <= len(codes) and len(ranges) == len(found) else {}
 
