@@ -1,6 +1,6 @@
 """How fast a report of rules is written and opened, beside the same rules as a plain HTML table.
 
-Usage: python -m benchmarks.report. Needs Chromium. 10,000 rules should open within 2 s.
+Usage: python -m benchmarks.report. Needs Chromium. 10,000 rules should open within 1 s.
 """
 
 import tempfile
@@ -44,6 +44,7 @@ def measure(page, folder, top):
         "open, s": opening(page, report),
         "sort, s": until_painted(page, page.click, "th.concept button"),
         "search, s": until_painted(page, page.fill, "#search", "kinase"),
+        "find a gene, s": until_painted(page, page.fill, "#search", "NDUFA1"),
     }
     if top <= PLAIN_UP_TO:
         pd.read_csv(table, sep="\t").to_html(plain)

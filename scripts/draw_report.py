@@ -15,9 +15,12 @@ SHOWN = "ribonuclease P activity"  # near the top, and with several parents on b
 
 
 def photograph(report: Path) -> None:
-    with report_page(viewport={"width": 1400, "height": 920}) as (page, _):
+    with report_page(viewport={"width": 1400, "height": 1000}) as (page, _):
         page.goto(report.as_uri())
-        page.locator("#rules tbody tr", has_text=SHOWN).first.click()
+        rows = page.locator("#rules tbody tr")
+        for number, verdict in enumerate(["Accept", "Accept", "Unsure"]):
+            rows.nth(number).get_by_role("button", name=verdict).click()
+        rows.filter(has_text=SHOWN).first.get_by_role("link").click()
         page.locator("h1").click()  # so that no focus ring is in the picture
         page.mouse.move(0, 0)
         page.screenshot(path=PICTURE, caret="initial")
@@ -28,5 +31,5 @@ if __name__ == "__main__":
         report = Path(folder, "report.html")
         files = example.TAXONOMY, example.TAXONOMY, example.ANNOTATIONS, example.ANNOTATIONS
         roots = {"left_root": example.FUNCTION, "right_root": example.COMPONENT}
-        ontobridge.mine(*files, **roots, top=1000, output=report)
+        ontobridge.mine(*files, **roots, top=200, group=True, output=report)
         photograph(report)

@@ -55,8 +55,9 @@ def test_a_search_finds_objects_and_exceptions(screen, mined):
     expect(screen.locator(".objects mark")).to_have_text("BRCA1")
 
 
-def test_a_long_list_is_cut_and_says_so(page, path, monkeypatch):
-    monkeypatch.setattr(objects, "MOST_LISTED", 60)
+@pytest.mark.parametrize("limit", ["MOST_LISTED", "MOST_NAMED"])
+def test_a_long_list_is_cut_and_says_so(limit, page, path, monkeypatch):
+    monkeypatch.setattr(objects, limit, 60)
     one = Taxonomy.from_edges([], {"a": ""}), Taxonomy.from_edges([], {"b": ""})
     ontobridge.mine(*one, annotations(a=range(80)), annotations(b=range(80)), output=path)
     page.goto(path.as_uri())

@@ -12,8 +12,9 @@ from ontobridge.toolkit.rules import SIDES
 from ontobridge.toolkit.sparse import Csr, Ints
 
 # A page takes the longest lists that keep it quick to open.
-LIST_LENGTHS = (1000, 500, 200, 100, 50, 20, 10, 5)
+LIST_LENGTHS = (1000, 500, 200, 100, 50, 20, 10, 5, 2, 1)
 MOST_LISTED = 1_000_000
+MOST_NAMED = 300_000
 # The values of these options may be objects.
 PRIVATE_OPTIONS = ("background", "object_map", "left_where", "right_where")
 
@@ -35,9 +36,14 @@ class Grounds:
         with_a = self.sizes()[0][self._antecedents]
         totals = np.column_stack([shared, with_a - shared]).ravel()
         fitting = (most for most in LIST_LENGTHS if totals.clip(max=most).sum() <= MOST_LISTED)
-        most = next(fitting, LIST_LENGTHS[-1])
-        rows = Csr.from_lengths(totals.clip(max=most), np.concatenate([[], *self._lists(most)]))
-        listed, members = np.unique(rows.indices, return_inverse=True)
+        longest = next(fitting, LIST_LENGTHS[-1])
+        lists = np.concatenate([[], *self._lists(longest)])
+        rows = Csr.from_lengths(totals.clip(max=longest), lists)
+        places = np.arange(len(rows.indices)) - rows.indptr[rows.row_numbers()]
+        for most in LIST_LENGTHS[LIST_LENGTHS.index(longest) :]:
+            listed, members = np.unique(rows.indices[places < most], return_inverse=True)
+            if len(listed) <= MOST_NAMED:
+                break
         return {
             "most": most,
             "totals": totals,
