@@ -11,6 +11,7 @@ from ontobridge.toolkit.objects import Objects
 from ontobridge.toolkit.report import LoadReport, Provenance, provenance
 from ontobridge.toolkit.sparse import Csr, Flags, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.titles import title_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,5 +57,5 @@ class Dataset:
         """Of a result that was made from this data, with further options and inputs."""
         made = provenance([*self.reports, *inputs], {**self.options, **(options or {})})
         made["namespaces"] = namespaces_of(self.left, self.right)
-        made["titles"] = {"left": self.left.title, "right": self.right.title}
+        made["titles"] = {"left": title_of(self.left), "right": title_of(self.right)}
         return made
