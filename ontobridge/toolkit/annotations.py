@@ -131,26 +131,28 @@ class Annotations:
 
     def resolve(self, taxonomy: Taxonomy) -> "Annotations":
         """Follow retired ids and drop unknown ones. Concept codes become the taxonomy's numbers."""
-        names = self.concepts.values.to_pylist()
-        numbers = taxonomy.numbers(names)
-        live = self.leave_out(
-            self.concepts.where(taxonomy.obsolete.__contains__), "rows with an obsolete concept"
-        )
+        names, ids = self.concepts.values, pa.array(taxonomy.ids, pa.string())
+        numbers = np.array(pc.index_in(names, ids).fill_null(-1))
+        is_other, is_obsolete = numbers < 0, np.zeros(len(names), bool)
+        if others := names.filter(is_other).to_pylist():
+            numbers[is_other] = taxonomy.numbers(others)
+            is_obsolete[is_other] = [id_ in taxonomy.obsolete for id_ in others]
+        live = self.leave_out(is_obsolete[self.concepts.codes], "rows with an obsolete concept")
         known = live.leave_out(numbers[live.concepts.codes] < 0, "rows with an unknown concept")
         if len(self) and not len(known):
             raise OntobridgeError(
-                f"none of its concepts ({', '.join(names[:3])}) is a live concept of "
+                f"none of its concepts ({', '.join(names[:3].to_pylist())}) is a live concept of "
                 f"{taxonomy.report.source or 'the taxonomy'} ({', '.join(taxonomy.ids[:3])})",
                 fix="Check that the annotations go with this taxonomy, and the concept column.",
                 source=self.report.source or None,
             )
         report = known.report.copy()
-        followed = known.concepts.where(lambda id_: id_ not in taxonomy.index)
-        examples = (names[code] for code in pd.unique(known.concepts.codes[followed]))
+        followed = is_other[known.concepts.codes]
+        examples = (names[code].as_py() for code in pd.unique(known.concepts.codes[followed]))
         report.notice(
             "rows use a secondary, replaced or short id", known._count(followed), examples
         )
-        concepts = Coded(numbers[known.concepts.codes], pa.array(taxonomy.ids, pa.string()))
+        concepts = Coded(numbers[known.concepts.codes], ids)
         return replace(known, concepts=concepts, report=report)
 
     def filter(

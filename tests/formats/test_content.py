@@ -58,6 +58,18 @@ def test_a_matrix_with_other_columns_and_a_mistake(saved):
         read(saved("t.csv", text.replace(",x,", ",0.7,")))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GO:1\tone\tg1\tg2\nGO:2\ttwo\tg3\n",
+        "one\tGO:1\tg1\tg2\ntwo\tGO:2\tg3\n",
+        "k,one [GO:1],two [GO:2]\ng1,1,0\ng2,1.0e+00,0\ng3,0,1\n",
+    ],
+)
+def test_shapes_that_only_the_content_shows(saved, text):
+    assert read(saved("t.txt", text)) == [("g1", "GO:1"), ("g2", "GO:1"), ("g3", "GO:2")]
+
+
 def test_cells_that_look_like_flags_make_no_matrix(saved):
     assert pairs(read_annotations(saved("t.tsv", "object\tconcept\nx\ty\n"))) == [("x", "y")]
     frame = pd.DataFrame({"gene": ["g1"], "term": ["GO:1"], "GO:2": [1]})

@@ -74,6 +74,7 @@ def test_annotations_may_give_a_path_for_its_id(data):
     [
         ("Kingdom,Phylum\nA,B\n,C\nD,E\n", "A<B A<C D<E", {}),
         ("L2,L1\nKites,Toys\nTops,TOYS\n", "Toys<Kites Toys<Tops", {}),
+        ("Key,Tier 1,Tier 2\n5,Boats,\n8,Boats,Canoes\n", "5<8", {"8": "Canoes"}),
         ("L1,L2,L3,Remark\nA,,,x\n,B,,y\n,,C,\n,D,,\n", "A<B B<C A<D", {}),
         ("Category,Subcategory,Price\nToys,Kites,3\nToys,Tops,4\n", "Toys<Kites Toys<Tops", {}),
         ("1,Boats,\n7,Boats,Canoes\n9,Kites,\n", "1<7", {"7": "Canoes", "9": "Kites"}),
@@ -116,6 +117,7 @@ def test_errors(saved, text, options, words):
     [
         ("NAICS 2022,Wording 2022\n11,Crops\n111,Grain crops\nSource: a census\n", "prefix"),
         ("ICD code,Long title\n11.0,Crops\n111.0,Grain\n", "prefix"),
+        ("11    Crops\n111 - Grain\n", "prefix"),
         ("key,description,parent\n11.0,Crops,\n111.0,Grain,11\n", "parent"),
     ],
 )
@@ -128,6 +130,14 @@ def test_untidy_codes(saved, text, hierarchy):
 @pytest.mark.parametrize("spell", ["L:{}", "GO:{:07}", "{}"])
 def test_serial_numbers_suggest_no_hierarchy(spell):
     assert not read_taxonomy(pd.DataFrame({"id": map(spell.format, range(40))})).report.noticed
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [("id,name,trail\n1,A,A\n2,B,A > B\n", "path"), ("id,name,L1,L2\nk,B,A,B\n", "levels")],
+)
+def test_a_column_that_is_passed_over_is_pointed_out(saved, text, kind):
+    assert f"hierarchy='{kind}'" in str(read_taxonomy(saved("t.csv", text)).report)
 
 
 def test_depths_are_no_parents(saved):

@@ -21,6 +21,14 @@ _ID_IN_NAME = re.compile(r".*\(([A-Za-z]+:\d+)\)|[^%]*%[^%]*%([^%]+)")
 
 
 def read_annotations(file: InputFile, options: AnnotationOptions) -> Annotations:
+    sheet = with_rows_wanted(sets_sheet(file), options)
+    positions = {"object": OBJECTS, "concept": chosen(sheet, options.concept_column or "concept")}
+    return from_table(sheet.read(positions), options.separator or LIST_SEPARATOR, {})
+
+
+def sets_sheet(file: InputFile) -> Sheet:
+    """A row for each object of each set."""
+
     def batches(positions: list[int]) -> Iterator[Batch]:
         for first, block in file.blocks():
             lines = [
@@ -45,9 +53,7 @@ def read_annotations(file: InputFile, options: AnnotationOptions) -> Annotations
             ]
             yield Batch(columns, numbers[rows], dropped)
 
-    sheet = with_rows_wanted(Sheet(HEADER, batches, file.report("GMT")), options)
-    positions = {"object": OBJECTS, "concept": chosen(sheet, options.concept_column or "concept")}
-    return from_table(sheet.read(positions), options.separator or LIST_SEPARATOR, {})
+    return Sheet(HEADER, batches, file.report("GMT"))
 
 
 def looks_like_sets(file: InputFile) -> bool:

@@ -12,7 +12,6 @@ from ontobridge.loaders.tables.content import CLEARLY, filled, fits_of, is_numer
 from ontobridge.loaders.tables.sheet import Batch, Dropped, IsId, Sheet
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.errors import OntobridgeError
-from ontobridge.toolkit.identifiers import from_iri
 
 MOST_SPELLINGS = 20  # of 0 and 1 in one column
 
@@ -47,7 +46,7 @@ def flag_columns(
         set_ = [at for at in flags if len(filled(sheet.sample[at].values))]
         is_matrix = len(set_) > 1 and CLEARLY * len(flags) > len(sheet.header)
         return (flags, "concept") if is_matrix else None
-    named = [at for at in free if is_concept(from_iri(sheet.header[at]))]
+    named = [at for at in free if is_concept(sheet.header[at])]
     has_flags = any(len(filled(sheet.sample[at].values)) for at in set(named) & set(flags))
     # Counts under concepts are refused at their line, which says more than a doubt would.
     counted = [at for at in named if is_numeric(sheet.sample[at].values)]

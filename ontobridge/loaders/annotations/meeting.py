@@ -42,6 +42,8 @@ def choose_objects(left: Sequence[Part], right: Sequence[Part]) -> None:
                 continue
             # Objects that are settled are the best guide.
             settled = [part for part in theirs if not _is_open(part)]
+            if settled and table.sheet.guessed and table.take_as_sets(objects_of(settled)):
+                continue
             guides = [settled, *([part] for part in theirs if _is_open(part))]
             if not any(_choose(_End([table]), _End(parts)) for parts in guides if parts):
                 table.object_at = table.keys()["object"]  # The join will say what is wrong.

@@ -8,15 +8,15 @@ from functools import partial
 import pandas as pd
 import pyarrow as pa
 
-from ontobridge.loaders.annotations import columns, matrix
+from ontobridge.loaders.annotations import columns, gmt, matrix
 from ontobridge.loaders.annotations.concept_lists import holds_concept
-from ontobridge.loaders.annotations.object_lists import split_objects
+from ontobridge.loaders.annotations.object_lists import shared, split_objects
 from ontobridge.loaders.annotations.rows import OtherKeys, from_table
 from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.parts import NoRowsError
 from ontobridge.loaders.options import AnnotationOptions
 from ontobridge.loaders.tables.cells import Table
-from ontobridge.loaders.tables.content import column_holding, counts_rows, fits_of
+from ontobridge.loaders.tables.content import CLEARLY, column_holding, counts_rows, filled, fits_of
 from ontobridge.loaders.tables.sheet import IsId, add_counts
 from ontobridge.loaders.tables.table import open_sheet
 from ontobridge.toolkit.annotations import Annotations
@@ -59,6 +59,7 @@ class AnnotationTable:
 
     def choose_concepts(self, taxonomy: Taxonomy | None) -> None:
         sheet, options = self._opened, self.options
+        holds: IsId | None = None
         if taxonomy is not None:
             self._is_concept = _knows(taxonomy)
             holds = partial(_holds, options.separator, self._is_concept)
@@ -71,11 +72,11 @@ class AnnotationTable:
         named = columns.named_concepts(sheet)
         reserved = {self.object_at, *columns.reserved_positions(sheet)}
         is_long = bool(named)  # A column of concepts rules out a matrix.
-        if named and taxonomy is not None:
+        if named and holds:
             is_long = any(fit.found for fit in fits_of(sheet, holds, named).values())
-        if flags := not is_long and matrix.flag_columns(sheet, self._is_concept, reserved):
+        if flags := not is_long and matrix.flag_columns(sheet, holds, reserved):
             self._take_matrix(*flags)
-        elif taxonomy is not None and len(sheet.header) > 1:
+        elif holds and len(sheet.header) > 1:
             self.concept_at = column_holding(
                 sheet,
                 holds,
@@ -96,6 +97,22 @@ class AnnotationTable:
         if self.object_at is not None:
             self.object_at -= sum(at < self.object_at for at in flags)
         self.concept_at = last
+
+    def take_as_sets(self, others: pa.StringArray) -> bool:
+        """A GMT of few sets looks like a table, but has objects in all columns after the second."""
+        sheet, file = self.sheet, self.source
+        is_like = sheet.guessed and sheet.report.format == "TSV" and len(sheet.header) > 3
+        if not (is_like and isinstance(file, InputFile) and self.concept_at in (0, 1)):
+            return False
+        members = [filled(sheet.sample[at].values) for at in range(2, len(sheet.header))]
+        first, *later = (len(shared(cells, others)) / max(len(cells), 1) for cells in members)
+        is_once = len(sheet.sample[0].values) == len(sheet.sample[0].codes)
+        if not (is_once and first and CLEARLY * min(later) > first):
+            return False
+        self.sheet = columns.with_rows_wanted(gmt.sets_sheet(file), self.options)
+        self.concept_at = gmt.HEADER.index("description" if self.concept_at else "concept")
+        self.object_at = gmt.OBJECTS
+        return True
 
     def object_candidates(self) -> list[int]:
         if self.object_at is not None:

@@ -79,9 +79,9 @@ def _fit(rows: list[Row], delimiter: str, columns: Names) -> tuple[int, bool, fl
         return named * (named == len(header.names)), False, 0
     if delimiter == "\t":
         return named, even, math.inf
-    # Decimal commas split the rows as evenly as the semicolons between them do.
-    decimals = delimiter == ";" and any(re.fullmatch(r"-?\d+,\d+", cells[-1]) for cells in body)
-    return named, even, even * (fitting + decimals / 2)
+    # The commas of `1,5` and `Boats, small` may split rows as evenly as the real semicolons do.
+    inner = (re.search(r"^-?\d+,\d+$|[a-z], ", c) for cells in body for c in cells)
+    return named, even, even * (fitting + (delimiter == ";" and any(inner)) / 2)
 
 
 def _has_row_names(rows: list[list[str]], header: list[str]) -> bool:

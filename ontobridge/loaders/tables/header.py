@@ -176,7 +176,8 @@ class _Body:
                 continue
             if shape(cell) in map(shape, column):
                 return True
-            if all(_NUMBER_OR_CURIE.fullmatch(text) for text in [cell, *column[:1]]):
+            pair = [cell, *column[:1]]
+            if all(map(_NUMBER_OR_CURIE.fullmatch, pair)) and (":" in cell) == (":" in pair[-1]):
                 return True
             if self.is_id and self.is_id(cell) and any(map(self.is_id, column)):
                 return True

@@ -24,6 +24,8 @@ IsId = Callable[[str], bool]
 
 COMMENTS = "rows that start with # or !"
 SAMPLE_ROWS = 5000
+MOSTLY_NEW = 0.7
+BATCHES_ON_TRUST = 8
 
 
 class Dropped(NamedTuple):
@@ -198,11 +200,18 @@ class Sheet:
         distinct = sorted(set(positions.values()))
         parts: dict[int, list[Coded]] = {position: [Coded.of([])] for position in distinct}
         lines = [np.empty(0, np.uint32)]
+        varied: set[int] = set()
         for batch in self.batches(distinct):
             batch.count_in(self.report)
+            if len(lines) % BATCHES_ON_TRUST == 0:
+                varied.clear()
             lines.append(batch.lines[:most].astype(np.uint32))
             for position, cells in zip(distinct, batch.columns, strict=True):
-                codes, values = _numbered([cells]) if position in plain else Coded.of(cells[:most])
+                coded = position not in plain and position not in varied
+                codes, values = Coded.of(cells[:most]) if coded else _numbered([cells[:most]])
+                # Where cells seldom repeat within a batch, it is enough to hash them when joining.
+                if coded and len(codes) > SAMPLE_ROWS and len(values) > MOSTLY_NEW * len(codes):
+                    varied.add(position)
                 parts[position].append(Coded(codes, _tidied(values)))
             if most is not None and not (most := most - len(lines[-1])):
                 break

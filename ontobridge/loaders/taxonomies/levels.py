@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -101,9 +102,10 @@ def _levels(sheet: Sheet, options: TaxonomyOptions, found: dict[str, int]) -> li
     free = [
         at for at, cells in sheet.sample.items() if at not in taken and len(filled(cells.values))
     ]
-    free = _numbered(sheet, free) or free
-    if free and "id" not in found and _numbers_rows(sheet, free):
-        found["id"] = free.pop(0)
+    numbered = numbered_columns(sheet, free)
+    has_keys = bool(free) and free[0] not in numbered and _numbers_rows(sheet, free)
+    keys = [free.pop(0)] if has_keys else []
+    free = numbered or free
     levels: list[Level] = []
     for at in free:
         last = levels[-1] if levels else None
@@ -117,12 +119,18 @@ def _levels(sheet: Sheet, options: TaxonomyOptions, found: dict[str, int]) -> li
             or _is_coded(sheet, last.key)
         ):
             levels.append(Level(at))
+    if keys and all(level.label is None for level in levels):  # Otherwise the levels have codes.
+        found.setdefault("id", keys[0])
     return levels
 
 
-def _numbered(sheet: Sheet, free: list[int]) -> list[int]:
+def numbered_columns(sheet: Sheet, free: Iterable[int]) -> list[int]:
     """Columns such as `Level 1` and `Level 2`, in the order of their numbers."""
-    stems = {at: re.sub(r"\d+", "#", sheet.header[at].lower()) for at in free if not sheet.guessed}
+    stems = {
+        at: re.sub(r"(?<!\d)\d\d?(?!\d)", "#", sheet.header[at].lower())
+        for at in free
+        if not sheet.guessed
+    }
     counts = Counter(stems.values())
     numbered = [at for at, stem in stems.items() if "#" in stem and counts[stem] > 1]
     return sorted(numbered, key=lambda at: [*map(int, re.findall(r"\d+", sheet.header[at]))])

@@ -28,7 +28,8 @@ IS_A = frozenset({"", "isa", "subclassof", "rdfssubclassof", "broader", "skosbro
 
 
 def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) -> Taxonomy:
-    table, draft = _read(_opened(source, options), options)
+    sheet = _opened(source, options)
+    table, draft = _read(sheet, options)
     table = table.leave_out(table.equal("id", ""), "rows with no id")
     if options.hierarchy == "prefix" or _has_whole_parents(table):
         table.restore_whole_numbers("id")
@@ -52,7 +53,7 @@ def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) ->
     elif "parent" not in table:
         draft.report.format = f"flat vocabulary {draft.report.format}".strip()
     if options.hierarchy == "parent" and not draft.columns:
-        _notice_hidden_hierarchy(draft, table)
+        _notice_hidden_hierarchy(draft, table, sheet)
     return draft.finish(options)
 
 
@@ -71,10 +72,22 @@ def _read(sheet: Sheet, options: TaxonomyOptions) -> tuple[Table, Draft]:
     if options.hierarchy == "levels":
         return levels.read_levels(sheet, options)
     if options.hierarchy == "prefix":
-        table = sheet.read(table_columns.code_positions(sheet, options))
+        table = _with_labels_apart(sheet.read(table_columns.code_positions(sheet, options)))
     else:
         table = table_parents.read_columns(sheet, options)
     return table, Draft(table.report)
+
+
+def _with_labels_apart(table: Table) -> Table:
+    """Lists of codes are often lines such as `A000    Cholera`."""
+    codes, lines = table.columns["id"]
+    pattern = r"^(?P<id>\S*\d\S*)(?:\s+[-–:])?\s+(?P<label>\pL.*)$"
+    if "label" not in table and CLEARLY * share_matching(lines, pattern) > 1:
+        parts = pc.extract_regex(lines, pattern)
+        ids, labels = (pc.struct_field(parts, name) for name in ("id", "label"))
+        table.columns["id"] = Coded.of(pc.coalesce(ids, lines)).take(codes)
+        table.columns["label"] = Coded(codes, labels.fill_null(""))
+    return table
 
 
 def _has_whole_parents(table: Table) -> bool:
@@ -185,11 +198,13 @@ def _notice_loners(draft: Draft, roots: pa.StringArray, parents: pa.StringArray)
     draft.report.notice("concepts have no parent and no child", len(loners), loners)
 
 
-def _notice_hidden_hierarchy(draft: Draft, table: Table) -> None:
+def _notice_hidden_hierarchy(draft: Draft, table: Table, sheet: Sheet) -> None:
     """A table that comes out flat may spell out its hierarchy in another way."""
     ids, where = table.columns["id"], table_columns.WHERE_TO_SAY
-    for name in {"id", "label"} & table.columns.keys():
-        cells = table.columns[name].values
+    if numbered := levels.numbered_columns(sheet, range(len(sheet.header))):
+        what = f"columns look like levels, for which {where} {option('hierarchy', 'levels')}"
+        draft.report.notice(what, len(numbered), map(sheet.title, numbered))
+    for _, cells in sheet.sample.values():
         joined = cells.filter(pc.match_substring(cells, lineages.JOINT))
         if len(joined) and CLEARLY**2 * len(joined) >= len(cells):
             what = f"rows look like paths, for which {where} {option('hierarchy', 'path')}"
