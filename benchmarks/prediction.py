@@ -179,6 +179,6 @@ if __name__ == "__main__":
         print_table([quality(name) for name in given.tasks or TO_BEAT])
     if "audit" in given.parts:
         names = given.tasks or ["sic-naics", "go-hpo"]
-        print_table([row for name in names for row in audit(name, 1 if name == "go-hpo" else 5)])
+        print_table([row for name in names for row in audit(name, 1 if name == "go-hpo" else 3)])
     if "speed" in given.parts:
         speed()

@@ -1,9 +1,12 @@
 """`ontobridge crosswalk`."""
 
+import sys
+
 import click
 
 import ontobridge
 from ontobridge.cli.options import FILE, call, rules_output_options
+from ontobridge.cli.output import MOST_ROWS_DRAWN
 from ontobridge.cli.predict import show_named
 from ontobridge.cli.task_options import data_options, sides
 from ontobridge.toolkit.crosswalk.options import CrosswalkOptions
@@ -36,5 +39,12 @@ def crosswalk(**arguments: object) -> None:
       ontobridge crosswalk sic.tsv naics.tsv -a old.tsv -b new.tsv --apply output-by-sic.csv
     """
     result = call(ontobridge.crosswalk, arguments)
-    if arguments["output"] is None:
-        show_named(iter([result]))
+    if arguments["output"] is not None:
+        return
+    if arguments["apply"] is not None and sys.stdout.isatty() and len(result) <= MOST_ROWS_DRAWN:
+        # A drawn number has four digits, which suits a weight but no amount.
+        for name in result.attrs["unplaced"]:
+            amounts = [f"{amount:,.2f}" for amount in result[name]]
+            width = max(map(len, [name, *amounts]))
+            result[name] = [amount.rjust(width) for amount in amounts]
+    show_named(iter([result]))

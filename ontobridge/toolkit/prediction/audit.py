@@ -23,8 +23,8 @@ from ontobridge.toolkit.reach import reach
 from ontobridge.toolkit.report import log
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
 
-LEAST_DOUBT = 1.0  # in bits
-LIKENESS_POWER = 8  # Only an object with nearly the same left concepts is a witness.
+LEAST_DOUBT = 4.0  # in bits
+LIKENESS_POWERS = (2, 8)  # of the cosine: for witnesses that are similar, and nearly the same
 PRIOR_WITNESSES = 0.1  # who agree, so that having no witness raises no doubt
 
 
@@ -111,16 +111,19 @@ class _Judge:
     ) -> Floats:
         """A low probability alone would only find the rare concepts.
 
-        So ask how much the left concepts lower it, and how few of the objects that are much alike
+        So ask how much the left concepts lower it, and how few of the objects that are alike
         share the concept. Ask it of each ancestor too: a slip lands far from the truth, while a
         matter of opinion lands near.
         """
         estimators, near = model.estimators, evidence.neighbours
-        witnesses = near.similarities**LIKENESS_POWER * estimators.index.sizes[near.profiles]
-        agreeing = near.blend(witnesses, estimators.means)
         paths = self.paths.take(targets)
         at = objects[paths.row_numbers()], paths.indices
-        share = (agreeing[at] + PRIOR_WITNESSES) / (witnesses.sum(axis=1)[at[0]] + PRIOR_WITNESSES)
-        lift = probabilities[at] / (estimators.prior[paths.indices] + 1 / estimators.n)
-        bits = np.bincount(paths.row_numbers(), -np.log2(share * lift), len(targets))
+        support = probabilities[at] / (estimators.prior[paths.indices] + 1 / estimators.n)
+        for power in LIKENESS_POWERS:
+            witnesses = near.similarities**power * estimators.index.sizes[near.profiles]
+            agreeing = near.blend(witnesses, estimators.means)[at]
+            support *= (agreeing + PRIOR_WITNESSES) / (
+                witnesses.sum(axis=1)[at[0]] + PRIOR_WITNESSES
+            )
+        bits = np.bincount(paths.row_numbers(), -np.log2(support), len(targets))
         return np.round(bits / paths.lengths(), 3)
