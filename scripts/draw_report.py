@@ -11,11 +11,11 @@ from ontobridge import example
 from tests.reports.viewer import report_page
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "report.png"
-SHOWN = "ribonuclease P activity"  # near the top, and with several parents on both sides
+SHOWN = "ribonuclease P RNA binding"  # near the top, and with a consequent of several parents
 
 
 def photograph(report: Path) -> None:
-    with report_page(viewport={"width": 1400, "height": 1000}) as (page, _):
+    with report_page(viewport={"width": 1400, "height": 1080}) as (page, _):
         page.goto(report.as_uri())
         rows = page.locator("#rules tbody tr")
         for number, verdict in enumerate(["Accept", "Accept", "Unsure"]):

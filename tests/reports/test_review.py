@@ -207,3 +207,15 @@ def test_a_browser_that_keeps_nothing_says_so(page, mapping, tmp_path):
     press(page, "a")
     expect(page.get_by_text("does not keep your verdicts")).to_be_visible()
     assert len(rows_of(saved(page, "Save verdicts", tmp_path))) == 1
+
+
+def test_any_table_can_be_reviewed(page, path, tmp_path):
+    stated = ["closeMatch", "http://www.w3.org/2002/07/owl#equivalentClass", "no predicate", None]
+    ids = [f"http://example.org/x#{name}" for name in ("Paper", "Author", "Chair", "Review")]
+    links = {"antecedent": ids, "consequent": "a b", "predicate": stated, "confidence": 95}
+    ontobridge.write(pd.DataFrame(links), path)
+    page.goto(path.as_uri())
+    expect(page.locator("#rule-name")).to_have_text("Paper → a b")
+    press(page, *"aaaa")
+    predicates = list(rows_of(saved(page, "Save verdicts", tmp_path))["predicate_id"])
+    assert predicates == ["skos:closeMatch", "owl:equivalentClass", *["skos:relatedMatch"] * 2]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ontobridge.toolkit.mining.scoring.measures import MEASURES
-from ontobridge.toolkit.rules import CONCEPT_COLUMNS
+from ontobridge.toolkit.rules import CONCEPT_COLUMNS, COUNTS
 
 
 class Wording(NamedTuple):
@@ -20,6 +20,8 @@ WORDINGS = {
     "rank": Wording("Rank"),
     "predicate": Wording("Predicate", "How A relates to B."),
     "score": Wording("Score", "How strong the link is. Higher is stronger."),
+    "weight": Wording("Weight", "The share of A that goes to B. Those of one A sum to 1."),
+    "basis": Wording("Basis", "What the weight was estimated from."),
     "confidence": Wording("Confidence", "The share of A's objects that have B too.", "share"),
     "holdout_confidence": Wording(
         "Held out", "The confidence on objects that were kept out of the mining.", "share"
@@ -50,7 +52,7 @@ IN_A_MAPPING = {"confidence": Wording("Confidence", "How likely the link is to b
 # The table starts with these, and with any that have no wording, such as extra measures.
 FIRST_SHOWN = {
     *("predicate", "score", "confidence", "holdout_confidence", "evidence", "n_ab"),
-    *("log10_p_value", "p_value", "q_value"),
+    *("log10_p_value", "p_value", "q_value", "weight", "basis"),
 }
 
 
@@ -74,8 +76,10 @@ def column_data(rules: pd.DataFrame) -> list[dict[str, object]]:
     rest = rules.drop(columns=list(CONCEPT_COLUMNS), errors="ignore").rename(columns=str)
     if "log10_p_value" in rest:  # It says the same, and never underflows.
         rest = rest.drop(columns="p_value", errors="ignore")
+    if is_mapping(rules) and rest.filter(COUNTS).eq(0).all(axis=None):  # It had no objects.
+        rest = rest.drop(columns=list(COUNTS), errors="ignore")
     shown = FIRST_SHOWN - ({"log10_p_value", "p_value"} if "q_value" in rest else set())
-    shown -= {"n_ab"} if is_mapping(rules) else set()
+    shown -= {"n_ab"} if is_mapping(rules) else {"confidence"} if "weight" in rest else set()
     place = {name: number for number, name in enumerate(wordings)}
     return [
         {

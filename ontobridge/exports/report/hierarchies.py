@@ -67,7 +67,7 @@ def sides_of(rules: pd.DataFrame, origin: Origin | None) -> list[Side]:
 
 
 def _without_edges(rules: pd.DataFrame, end: str, label: str) -> Taxonomy:
-    labels = rules.get(label, rules[end]).astype("string").fillna("")
+    labels = rules[label].astype("string").fillna("") if label in rules else [""] * len(rules)
     return Taxonomy.from_edges([], dict(zip(map(str, rules[end]), labels, strict=True)))
 
 

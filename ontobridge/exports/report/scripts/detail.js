@@ -63,8 +63,8 @@ function finding(rules, rule) {
   if (!(others > 0)) return [];
   const groups = rules.column("group")?.values ?? [];
   const listed = groups.filter((group) => group === groups[rule]).length - 1;
-  const part = listed < others ? `, of which the table has ${grouped(listed)}` : "";
-  return `Its finding has ${counted(others, "more rule")} on nearly the same objects${part}.`;
+  const part = listed < others ? ` (${grouped(listed)} listed)` : "";
+  return `${counted(others, "other rule rests", "other rules rest")} on nearly the same objects${part}.`;
 }
 
 function showFigures(rules, rule) {

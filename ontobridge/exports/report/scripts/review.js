@@ -11,7 +11,7 @@ export class Review {
   reviewer = "";
 
   constructor(rules, terms, onChange) {
-    Object.assign(this, { rules, terms, prefixes: prefixesOf(terms.header) });
+    Object.assign(this, { rules, terms, prefixes: prefixesOf(terms.header), stated: new Map(terms.stated) });
     this.curies = [terms.curies.left, terms.curies.right].map((curies) => new Map(Object.entries(curies)));
     const status = rules.column("status")?.values ?? [];
     const accepted = rules.everyRule.filter((rule) => status[rule] === "known")
@@ -23,9 +23,9 @@ export class Review {
     this.verdicts = new Verdicts(terms.key, [...rejected, ...accepted], onChange);
   }
 
-  /** From a CURIE. One that the page cannot spell out gives way to the default. */
-  predicate(curie, prefixes = this.prefixes) {
-    const spellings = [prefixes, this.prefixes].map((known) => expand(curie ?? "", known));
+  /** From a CURIE or an IRI. One that the page cannot spell out gives way to the default. */
+  predicate(text, prefixes = this.prefixes) {
+    const spellings = [prefixes, this.prefixes].map((known) => expand(text ?? "", known));
     return spellings.find(({ namespace }) => namespace) ?? expand(this.terms.predicate, this.prefixes);
   }
 
@@ -106,7 +106,7 @@ export class Review {
   }
 
   #proposed(rule) {
-    return this.predicate(String(this.rules.column("predicate")?.values[rule]));
+    return this.predicate(this.stated.get(this.rules.column("predicate")?.values[rule]));
   }
 }
 

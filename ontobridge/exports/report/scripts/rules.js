@@ -11,8 +11,9 @@ class Side {
     Object.assign(this, data, { definitions: new Map(Object.entries(data.definitions)) });
   }
 
+  /** An IRI without a label goes by its last part. */
   name(concept) {
-    return this.labels[concept] || this.ids[concept];
+    return this.labels[concept] || this.ids[concept].replace(/^https?:\/\/.*[#/](?=[^#/]+$)/, "");
   }
 
   nameAndId(concept) {
@@ -53,7 +54,7 @@ class Column {
 
   worded(value) {
     if (this.name === "predicate") return value.replace(/^skos:(\w+)Match$/, "$1");
-    return this.name === "evidence" ? value.replaceAll("+", ", ") : value;
+    return ["evidence", "basis"].includes(this.name) ? value.replaceAll("+", ", ") : value;
   }
 }
 

@@ -15,10 +15,12 @@ export function prefixesOf(header) {
   return new Map([...lines].map(([, prefix, namespace]) => [prefix, namespace]));
 }
 
-/** An end without its label. It has no namespace if its prefix is not declared. */
-export function expand(curie, prefixes) {
-  const [, prefix, local] = /^([^:]*):(.*)$/s.exec(curie) ?? [];
-  return { prefix, namespace: prefixes.get(prefix), local };
+/** A CURIE or an IRI as an end without its label. It has no namespace if no prefix fits. */
+export function expand(text, prefixes) {
+  const [, prefix, local] = /^([^:]*):(.*)$/s.exec(text) ?? [];
+  if (prefixes.has(prefix)) return { prefix, namespace: prefixes.get(prefix), local };
+  const [name, namespace] = [...prefixes].find(([, start]) => text.startsWith(start)) ?? [];
+  return namespace ? { prefix: name, namespace, local: text.slice(namespace.length) } : { prefix, local };
 }
 
 /** The header gains the prefixes of verdicts on links that the page does not have. */
