@@ -89,24 +89,29 @@ def calibration(judged):
     }
 
 
-def given_links(task, judgement):
+def all_links(task, judgement):
     pairs, dataset = judgement.evidence.pairs, task.dataset
-    links = pd.DataFrame(
+    return pd.DataFrame(
         {
             "antecedent": np.array(dataset.left.ids)[pairs.a],
             "consequent": np.array(dataset.right.ids)[pairs.b],
             "said": predicates(dataset, judgement),
             "true": pairs.among(task.truth),
+            "given": judgement.confidence >= best_cut(judgement.confidence),
         }
     )
-    return links[judgement.confidence >= best_cut(judgement.confidence)]
 
 
 def report_predicates(by_name):
-    anatomy = given_links(*by_name[tasks.ANATOMY]).groupby("said").true
+    anatomy = all_links(*by_name[tasks.ANATOMY]).query("given").groupby("said").true
     show("anatomy", pd.DataFrame({"links": anatomy.size(), "% true": 100 * anatomy.mean()}).T)
     task, judgement = by_name["mp-hpo-skeleton"]
-    found = given_links(task, judgement).merge(task.links)
+    candidates = all_links(task, judgement).merge(task.links)
+    for found in (candidates[candidates.given], candidates):
+        confusion(found)
+
+
+def confusion(found):
     print(pd.crosstab(found.predicate, found.said).to_string(), end="\n\n")
     right, always = (found.predicate == found.said).sum(), (found.predicate == EXACT).sum()
     print(f"Of {len(found)} true links, {right} have the right predicate; {always} are exact.\n")
@@ -161,6 +166,8 @@ def main(embed):
     judged = {c.task.name: (c.task, judge(c.evidence, model)) for c, model in real}
     print_table(pd.DataFrame(calibration(judged.values())).T.reset_index(names="% true"))
     report_predicates(judged)
+    print("The same with the weights as shipped.")
+    report_predicates({c.task.name: (c.task, judge(c.evidence)) for c, _ in real})
     show("known links", {c.task.name: with_known(c, model, embed) for c, model in real})
     unrelated(embed)
 

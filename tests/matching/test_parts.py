@@ -66,6 +66,12 @@ def test_the_fit_is_that_of_scikit_learn():
     assert list(ours.values()) == pytest.approx(peer.coef_[0], abs=1e-4)
 
 
+def test_the_fit_recovers_from_a_prior_that_is_far_off():
+    true = np.arange(1_000) < 250
+    fitted = logistic.fit({"base": np.ones(1_000)}, true, np.ones(1_000), {"base": 12}, 1e-6)
+    assert fitted["base"] == pytest.approx(np.log(1 / 3), abs=1e-3)
+
+
 def test_no_other_cut_does_better_on_links_drawn_from_the_confidences():
     random = np.random.default_rng(0)
     confidence = random.beta(0.3, 0.8, 200_000)

@@ -11,7 +11,6 @@ Features = Mapping[str, Floats]
 Weights = Mapping[str, float]
 
 MOST_STEPS = 50
-LONGEST_STEP = 4.0  # Newton's method overshoots from a poor start.
 CLOSE_ENOUGH = 1e-3
 
 
@@ -25,13 +24,22 @@ def fit(
     """The weights of the prior's columns. Row `i` stands for `counts[i]` rows."""
     columns = np.column_stack([features[name] for name in prior])
     start = np.array(list(prior.values()), float)
+
+    def loss(weights: Floats) -> float:
+        odds = columns @ weights
+        misfit = counts @ (np.logaddexp(0, odds) - true * odds)
+        return float(misfit + stiffness / 2 * np.sum((weights - start) ** 2))
+
     weights = start.copy()
     for _ in range(MOST_STEPS):
         probability = expit(columns @ weights)
         slope = columns.T @ (counts * (true - probability)) - stiffness * (weights - start)
         curvature = (columns.T * (counts * probability * (1 - probability))) @ columns
         step = np.linalg.solve(curvature + stiffness * np.eye(len(weights)), slope)
-        weights += step / max(1, np.abs(step).max() / LONGEST_STEP)
+        # Newton's method overshoots from a poor start.
+        while loss(weights + step) > loss(weights) and np.abs(step).max() >= CLOSE_ENOUGH:
+            step /= 2
+        weights += step
         if np.abs(step).max() < CLOSE_ENOUGH:
             break
     return dict(zip(prior, weights.tolist(), strict=True))

@@ -5,7 +5,7 @@ from scipy.special import expit
 
 from ontobridge.toolkit.matching import logistic
 from ontobridge.toolkit.matching.model import Together
-from ontobridge.toolkit.matching.pairs import rest_of
+from ontobridge.toolkit.matching.pairs import best_of, rest_of
 from ontobridge.toolkit.matching.structure import agreement
 from ontobridge.toolkit.sparse import Floats
 
@@ -43,17 +43,17 @@ def refitted(second: Together, weights: logistic.Weights) -> Floats:
 
 
 def _habits(second: Together) -> logistic.Features:
-    """Whether this mapping leads many concepts to one, or to a broader or a narrower one."""
+    """What kind of partner this mapping prefers: a shared one, a broader one, a leaf, and so on."""
     evidence, around = second.first.evidence, second.agreement
     pairs, accepted = evidence.pairs, evidence.accepted.astype(float)
-    linked = rest_of(accepted, pairs.b)
+    linked, odds = rest_of(accepted, pairs.b), np.exp(second.log_odds)
     return {
         "taken": np.minimum(linked, 1),
         "favourite": np.log1p(linked),
+        "favourite_of_siblings": agreement(evidence.left, evidence.right, pairs, accepted).followed,
         "claimed": np.log1p(rest_of(second.odds, pairs.b)),
-        "followed": agreement(evidence.left, evidence.right, pairs, accepted).followed,
-        "broader": around.broader,
-        "narrower": around.narrower,
-        "left_within": evidence.names.left_within**4,
-        "right_within": evidence.names.right_within**4,
+        "behind": np.log1p(np.log(best_of(odds, pairs.b) / odds)),
+        "leaf": evidence.right.is_leaf[pairs.b].astype(float),
+        "size": np.log1p(evidence.objects.n_b) / 4,  # in about the range of the others
+        **around._asdict(),
     }
