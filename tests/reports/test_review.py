@@ -180,6 +180,7 @@ def test_a_file_from_elsewhere_is_loaded_and_what_is_left_out_is_counted(page, m
         ["ma:3", exact, "", "03", "semapv:LexicalMatching", ""],
         ["ma:4", exact, "", "far:7", manual, "not in this report"],
         ["ma:4", exact, "", "undeclared:7", manual, ""],
+        ["ma:3", exact, "Nope", "03", manual, ""],
         [""] * 6,
     ]
     page.goto(mapping)
@@ -191,6 +192,7 @@ def test_a_file_from_elsewhere_is_loaded_and_what_is_left_out_is_counted(page, m
         assert verdicts(page) == {"MA:0": "accepted", "MA:1": "rejected", "MA:2": "accepted"}
         for part in ("4 verdicts", "1 row from right", "1 row that a program", "1 row with an id"):
             assert part in said
+        assert "1 row whose predicate_modifier" in said
     expect(page.locator("#tally")).to_contain_text("1 link that this report lacks")
 
     file = saved(page, "Save verdicts", tmp_path)

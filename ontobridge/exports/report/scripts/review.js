@@ -64,7 +64,7 @@ export class Review {
   load(file) {
     const { prefixes, rows } = fromSssom(file);
     const spellings = this.#spellings();
-    const tally = { loaded: 0, changed: 0, turned: 0, proposed: 0, unknown: 0, repeated: 0 };
+    const tally = { loaded: 0, changed: 0, turned: 0, proposed: 0, unclear: 0, unknown: 0, repeated: 0 };
     const entries = new Map();
     for (const { ids, labels, ...row } of rows) {
       const own = (end, id) => spellings[end].get(iriOf(expand(id, prefixes))) ?? spellings[end].get(id);
@@ -73,7 +73,7 @@ export class Review {
       const ends = (turned ? [1, 0] : [0, 1]).map((from, end) =>
         ({ ...(own(end, ids[from]) ?? expand(ids[from], prefixes)), label: labels[from] }));
       if (!row.verdict || ends.some(({ namespace }) => !namespace)) {
-        tally[row.verdict ? "unknown" : "proposed"]++;
+        tally[row.verdict ? "unknown" : row.verdict === null ? "unclear" : "proposed"]++;
         continue;
       }
       const predicate = this.predicate(row.predicate, prefixes);

@@ -105,12 +105,13 @@ export class ReviewControls {
 
   async #load(file) {
     try {
-      const { loaded, changed, turned, proposed, unknown, repeated } = this.review.load(await file.text());
+      const { loaded, changed, turned, proposed, unclear, unknown, repeated } = this.review.load(await file.text());
       notify([
         `Loaded ${counted(loaded, "verdict")} from ${file.name}.`,
         changed && `That changed ${grouped(changed)} of yours, which Undo brings back.`,
         turned && `Turned round: ${counted(turned, "row")} from right to left.`,
         proposed && `Left out: ${counted(proposed, "row")} that a program proposed and nobody judged.`,
+        unclear && `Left out: ${counted(unclear, "row")} whose predicate_modifier is other than Not, or whose reviewer_agreement is no number from −1 to 1.`,
         unknown && `Left out: ${counted(unknown, "row")} with an id that neither this report nor the file's curie_map explains.`,
         repeated && `Left out: ${counted(repeated, "row")} on a link that another row has.`,
       ].filter(Boolean).join(" "));

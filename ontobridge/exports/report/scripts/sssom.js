@@ -51,7 +51,7 @@ export function toSssom(entries, header) {
   return header.replace(CURIE_MAP, (block) => block + added.join("")) + table;
 }
 
-/** `{ prefixes, rows }`. The `verdict` of a row is empty if a program made it. */
+/** `{ prefixes, rows }`. The `verdict` of a row is empty if a program made it, and null if it cannot be told. */
 export function fromSssom(file) {
   const lines = file.split(/\r\n?|\n/);
   const start = lines.findIndex((line) => /subject_id/i.test(line) && /object_id/i.test(line) && !/^"?#/.test(line));
@@ -74,8 +74,9 @@ export function fromSssom(file) {
 }
 
 function verdictIn(slot) {
-  const agreement = parseFloat(slot("reviewer_agreement").replace(",", "."));
-  const negated = slot("predicate_modifier").toLowerCase() === "not";
+  const [stated, modifier] = [slot("reviewer_agreement"), slot("predicate_modifier")];
+  const [agreement, negated] = [stated ? Number(stated.replace(",", ".")) : NaN, modifier.toLowerCase() === "not"];
+  if ((modifier && !negated) || (stated && !(Math.abs(agreement) <= 1))) return null;
   if (agreement === 0 || (negated && agreement < 0)) return "unsure";
   if (negated || agreement < 0) return "rejected";
   return agreement > 0 || !BY_A_PROGRAM.test(slot("mapping_justification")) ? "accepted" : "";
