@@ -2,7 +2,6 @@
 
 import csv
 import hashlib
-import os
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -11,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.folders import cache_folder
 from ontobridge.toolkit.options import option
 from ontobridge.toolkit.progress import step
 from ontobridge.toolkit.report import log
@@ -51,21 +50,16 @@ def fetch_server(mirror: str | None) -> Path:
     jars = [jar for jar in pinned() if jar.name != "neo4j-browser"]
     # Versions of ontobridge with different pins may share the cache.
     pins = hashlib.sha256(repr(jars).encode()).hexdigest()[:8]
-    folder = _cache() / f"neo4j-{pins}"
+    folder = cache_folder() / "jars" / f"neo4j-{pins}"
     fetch("Neo4j", jars, folder, mirror)
     return folder
 
 
 def fetch_browser(mirror: str | None) -> Path:
     [jar] = [jar for jar in pinned() if jar.name == "neo4j-browser"]
-    folder = _cache() / "browser"
+    folder = cache_folder() / "jars" / "browser"
     fetch("Neo4j Browser", [jar], folder, mirror)
     return folder / jar.filename
-
-
-def _cache() -> Path:
-    folder = os.environ.get("ONTOBRIDGE_CACHE") or user_cache_path("ontobridge", appauthor=False)
-    return Path(folder).expanduser().resolve() / "jars"
 
 
 def fetch(what: str, jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
