@@ -51,7 +51,7 @@ def test_the_command(cli, files):
         line.split("\t") for line in cli("audit", *files, "--top", 1).stdout.splitlines()
     )
     assert " ".join(header[2:]) == "concept concept_label finding probability because doubt"
-    assert [(row[4], float(row[7] or "nan") >= 1) for row in rows] == [
+    assert [(row[4], bool(row[7])) for row in rows] == [
         ("missing", False),
         ("doubtful", True),
     ]

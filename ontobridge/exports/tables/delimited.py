@@ -49,7 +49,9 @@ def _cells(series: pd.Series, delimiter: str) -> pa.StringArray:
         codes, distinct = pd.factorize(
             series.to_numpy(float, na_value=np.nan), use_na_sentinel=False
         )
-        return _decimals(distinct).take(codes)
+        digits = _decimals(distinct).take(codes)
+        nullable = isinstance(series.dtype, pd.Float64Dtype)  # NA is no value, but NaN is a score.
+        return pc.if_else(series.isna().to_numpy(), "", digits) if nullable else digits
     try:
         texts = pa.table([pa.array(series, from_pandas=True)], [""])[0].cast(pa.string())
     except pa.ArrowException:  # Mixed types, or lists
