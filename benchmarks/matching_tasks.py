@@ -172,7 +172,7 @@ def turned(task):
 
 
 def unseen_tasks():
-    """No weight is fitted on these. Only the first two are wholly new data."""
+    """No weight is fitted on these. The first two are new tasks, and the rest new variants."""
     conference = aligned("cmt-conference", *(f"formats/{file}" for file in CONFERENCE))
     between_classes = conference.links.antecedent.isin(conference.dataset.left.ids)
     yield replace(conference, links=conference.links[between_classes])
