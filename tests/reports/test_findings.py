@@ -100,13 +100,13 @@ def test_findings_are_folded(screen, path):
     assert listed(screen) == unfolded
 
 
-def test_held_out_counts(page, path):
+def test_held_out_counts(screen, path):
     rules = ontobridge.mine(*genes(), holdout=0.4, output=path)
     tested = rules[rules["holdout_n_a"] > 0].iloc[0]
-    page.goto(f"{path.as_uri()}#a={tested.antecedent}&b={tested.consequent}")
-    expect(page.locator("#holdout")).to_have_text(rules.attrs["holdout"]["summary"])
+    screen.goto(f"{path.as_uri()}#a={tested.antecedent}&b={tested.consequent}")
+    expect(screen.locator("#holdout")).to_have_text(rules.attrs["holdout"]["summary"])
     share = f"{tested.holdout_n_ab / tested.holdout_n_a:.0%}"
-    expect(page.locator("#rule-reading")).to_contain_text(
+    expect(screen.locator("#rule-reading")).to_contain_text(
         f"held-out objects with A, it holds for {share} "
         f"({tested.holdout_n_ab} of {tested.holdout_n_a})"
     )
@@ -192,5 +192,5 @@ def test_a_link_carries_any_id_and_a_tiny_q_value_is_not_zero(page, path):
     links = page.locator("#rules a").evaluate_all("links => links.map((link) => link.href)")
     for link, antecedent in reversed(list(zip(links, ids, strict=True))):
         page.goto(link)
-        expect(page.locator("#rule-name .side-0")).to_have_text(antecedent)
+        expect(page.locator("#rule-name .side-0")).to_have_text(antecedent.split("/x#")[-1])
     expect(page.locator("#figures")).to_contain_text("4.4e-468")

@@ -1,6 +1,6 @@
 """The objects and the sources behind rules."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,11 @@ from ontobridge.toolkit.annotations import Annotations
 from ontobridge.toolkit.compiled import kernel
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.reach import column_sums, reach, transpose
-from ontobridge.toolkit.sparse import Csr, Int, Ints
+from ontobridge.toolkit.sparse import Csr, Flags, Int, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
 PAIRS_AT_ONCE = 50_000  # Short kernel calls let Ctrl-C through.
+BRANCHES_KEPT = 1024
 
 
 class SourceCount(NamedTuple):
@@ -70,27 +71,46 @@ class _Citations:
 
     def __init__(self, annotations: Annotations, taxonomy: Taxonomy, dataset: Dataset) -> None:
         assert annotations.sources is not None
-        self._sources, self._concepts = annotations.sources, annotations.concepts.codes
-        self._taxonomy = taxonomy
+        sources, self._taxonomy = annotations.sources, taxonomy
+        names = np.array(sources.values.to_pylist(), object)
+        self._names, alphabetical = np.unique(names, return_inverse=True)
         places = pc.index_in(annotations.objects.values, dataset.objects.ids).fill_null(-1)
-        owners = places.to_numpy()[annotations.objects.codes]
-        rows = np.flatnonzero((owners >= 0) & self._sources.where(bool))
-        self._rows = Csr.from_pairs(owners[rows], rows, len(dataset.objects))
-        names = self._sources.values.to_pylist()
-        self._alphabetical = np.argsort(np.argsort(np.array(names, object)))
+        owners, cited = places.to_numpy()[annotations.objects.codes], alphabetical[sources.codes]
+        rows = np.flatnonzero((owners >= 0) & sources.where(bool))
+        rows = rows[np.argsort(cited[rows])]  # so that an object's repeats of a source are adjacent
+        self._rows = Csr.from_pairs(owners[rows], np.arange(len(rows)), len(dataset.objects))
+        self._concepts, self._cited = annotations.concepts.codes[rows], cited[rows]
+        self._below = lru_cache(BRANCHES_KEPT)(self._branch)
 
     def count(self, objects: Ints, concept: Int) -> SourceCount | None:
+        below = self._below(int(concept))
+        cited = _cited_sources(self._rows, objects, below, self._concepts, self._cited)
+        if not len(cited):
+            return None
+        sources, counts = np.unique(cited, return_counts=True)
+        first = counts.argmax()
+        return SourceCount(len(sources), self._names[sources[first]], int(counts[first]))
+
+    def _branch(self, concept: int) -> Flags:
         below = np.zeros(len(self._taxonomy), bool)
         below[self._taxonomy.descendants(np.array([concept])).indices] = True
-        rows = self._rows.take(objects)
-        rows = rows.keep(below[self._concepts[rows.indices]])
-        cited = Csr.from_pairs(rows.row_numbers(), self._sources.codes[rows.indices], len(objects))
-        sources, counts = np.unique(cited.indices, return_counts=True)
-        if not len(sources):
-            return None
-        first = np.lexsort((self._alphabetical[sources], -counts))[0]
-        name = self._sources.values[int(sources[first])].as_py()
-        return SourceCount(len(sources), name, int(counts[first]))
+        return below
+
+
+@kernel
+def _cited_sources(rows: Csr, objects: Ints, below: Flags, concepts: Ints, sources: Ints) -> Ints:
+    """Each source once for each object that cites it for a flagged concept."""
+    size = 0
+    for owner in objects:
+        size += rows.indptr[owner + 1] - rows.indptr[owner]
+    cited, end = np.empty(size, np.int64), 0
+    for owner in objects:
+        start = end
+        for row in rows.indices[rows.indptr[owner] : rows.indptr[owner + 1]]:
+            if below[concepts[row]] and (end == start or cited[end - 1] != sources[row]):
+                cited[end] = sources[row]
+                end += 1
+    return cited[:end]
 
 
 def _objects_by_concept(direct: Csr, taxonomy: Taxonomy) -> Csr:
