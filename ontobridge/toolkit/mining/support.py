@@ -46,8 +46,8 @@ class Support:
         n_ab = np.empty(len(antecedents), np.int64)
         for start in range(0, len(n_ab), PAIRS_AT_ONCE):
             part = slice(start, start + PAIRS_AT_ONCE)
-            ends = (np.array(end[part], np.int32) for end in (antecedents, consequents))
-            _overlaps(self.of_antecedents, self.of_consequents, *ends, n_ab[part])
+            a, b = (np.array(end[part], np.int32) for end in (antecedents, consequents))
+            _overlaps(self.of_antecedents, self.of_consequents, a, b, n_ab[part])
         return n_ab
 
     def sources(self, a: Int, b: Int) -> tuple[SourceCount | None, SourceCount | None]:
