@@ -1,38 +1,52 @@
 """The manual is run and checked against the product."""
 
-import gzip
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import click
 import pytest
+import yaml
 
 import ontobridge
 from ontobridge.cli import main
 from scripts.make_measures_page import PAGE, with_current_tables
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MANUAL = "\n".join(page.read_text() for page in PAGES)
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
+MANUAL = "\n".join(page.read_text() for page in PAGES if page.name != "CHANGELOG.md")
 
-TUTORIAL_FILES = {
-    "Which gene functions": {
+# The files of docs/data.md, in the reference data.
+EXAMPLE_FILES = {
+    **{
         name: f"go-hpo/{name}.gz"
         for name in ("go.obo", "hp.obo", "human.gaf", "genes_to_phenotype.txt")
     },
-    "A crosswalk": {
-        "sic.tsv": "sic-naics/left.tsv.gz",
-        "naics.tsv": "sic-naics/right.tsv.gz",
-        "plants-sic.tsv": "sic-naics/left-annotations.tsv.gz",
-        "plants-naics.tsv": "sic-naics/right-annotations.tsv.gz",
-        "concordance.tsv": "sic-naics/truth-all.tsv",
-    },
-    "A hierarchy": {
-        f"{name}.tsv": f"text/wordnet-food-{name}.tsv.gz" for name in ("dictionary", "reference")
-    },
+    **{name: f"oaei-anatomy/{name}.gz" for name in ("mouse.owl", "human.owl", "reference.rdf")},
+    "sic.tsv": "sic-naics/left.tsv.gz",
+    "naics.tsv": "sic-naics/right.tsv.gz",
+    "plants-sic.tsv": "sic-naics/left-annotations.tsv.gz",
+    "plants-naics.tsv": "sic-naics/right-annotations.tsv.gz",
+    "concordance.tsv": "sic-naics/truth-all.tsv",
+    **{f"{n}.tsv": f"text/wordnet-food-{n}.tsv.gz" for n in ("dictionary", "reference")},
+}
+# For each page that is run, what it must print or write.
+EXPECTED = {
+    "docs/tutorial.md": [
+        "codes.csv (CSV): 7 concepts, 5 edges",
+        "Cheese\tskos:exactMatch\t11\tCheeses",
+        "50 of 1,350",
+        "Cheese (S2)",
+    ],
+    "docs/mine.md": ["Radial artery aplasia", "ORPHA:124 alone accounts for 22", "held out"],
+    "docs/evaluation.md": ["top_k\t471\t366\t"],
+    "docs/reference/api.md": ["5,087 objects"],
+}
+EXPECTED_WITH_NEO4J = {
+    "README.md": ["cytosolic ribosome"],
 }
 
 
@@ -46,59 +60,51 @@ def commands(command=main, path="ontobridge"):
 COMMANDS = dict(commands())
 
 
-def run_blocks(text, folder, home):
-    """Run a page's shell and Python blocks in order, but not make, which is running us."""
+def blocks_of(page):
+    """A page's shell and Python blocks, but not make, which is running us."""
+    return re.findall(r"^```(sh|python)\n(?!make )(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def run_page(page, folder, home, request):
+    """Run the blocks in order. Returns what they print, and the text files that they write."""
+    blocks, given = blocks_of(ROOT / page), set()
+    for name, source in EXAMPLE_FILES.items():
+        if any(re.search(rf"(?<![\w/-])(?<!> ){name}", code) for _, code in blocks):
+            shutil.copyfile(request.getfixturevalue("shared") / "data" / source, folder / name)
+            given.add(folder / name)
+    (folder / "ontobridge").symlink_to(ROOT / "ontobridge")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "ONTOBRIDGE_HOME": str(home), "BROWSER": "true"}
     output = ""
-    for language, code in re.findall(r"^```(sh|python)\n(?!make )(.*?)^```", text, re.M | re.S):
+    for language, code in blocks:
         runner = ["bash", "-ec"] if language == "sh" else [sys.executable, "-Pc"]
         done = subprocess.run(
             [*runner, code], cwd=folder, env=environment, capture_output=True, text=True
         )
         assert done.returncode == 0, f"{code}\n{done.stderr}"
         output += done.stdout + done.stderr
-    return output
+    written = (file for file in set(folder.iterdir()) - given if file.suffix in (".tsv", ".html"))
+    return output + "".join(file.read_text() for file in written)
 
 
-def run_job(title, shared, folder, home):
-    for name, source in TUTORIAL_FILES[title].items():
-        content = (shared / "data" / source).read_bytes()
-        (folder / name).write_bytes(gzip.decompress(content) if source.endswith(".gz") else content)
-    sections = (ROOT / "docs/tutorial.md").read_text().split("\n## ")[1:]
-    assert len(sections) == len(TUTORIAL_FILES)
-    return run_blocks(next(text for text in sections if text.startswith(title)), folder, home)
-
-
-@pytest.mark.neo4j
-def test_the_readme(tmp_path, private_server):
-    (tmp_path / "ontobridge").symlink_to(ROOT / "ontobridge")
-    output = run_blocks(PAGES[0].read_text(), tmp_path, private_server.home)
-    assert "cytosolic ribosome" in (tmp_path / "report.html").read_text()
-    assert private_server.status.browser_url in output
+@pytest.mark.parametrize("page", EXPECTED)
+def test_a_page_runs(page, tmp_path, request):
+    output = run_page(page, tmp_path, tmp_path / "home", request)
+    assert not [text for text in EXPECTED[page] if text not in output]
 
 
 @pytest.mark.neo4j
-def test_the_tutorial_on_genes(shared, tmp_path):
-    try:
-        output = run_job("Which gene functions", shared, tmp_path, tmp_path / "home")
-    finally:
-        was_running = ontobridge.stop_server(home=tmp_path / "home")
-    assert "NDUFA1" in output
-    assert "mitochondrial complex I" in (tmp_path / "functions.html").read_text()
-    assert not was_running
+@pytest.mark.parametrize("page", EXPECTED_WITH_NEO4J)
+def test_a_page_runs_with_neo4j(page, tmp_path, private_server, request):
+    output = run_page(page, tmp_path, private_server.home, request)
+    assert not [text for text in EXPECTED_WITH_NEO4J[page] if text not in output]
+    assert page == "docs/neo4j.md" or private_server.status.browser_url in output
 
 
-def test_the_tutorial_on_a_crosswalk(shared, tmp_path):
-    output = run_job("A crosswalk", shared, tmp_path, tmp_path)
-    assert re.search(r"^method\t.*\naffinity\t", output, re.M)
-    assert (tmp_path / "crosswalk.sssom.tsv").read_text().count("\tskos:closeMatch\t") == 400
-
-
-def test_the_tutorial_on_a_dictionary(shared, tmp_path):
-    run_job("A hierarchy", shared, tmp_path, tmp_path)
-    assert "\nabsinth\tliqueur\t" in (tmp_path / "learned.tsv").read_text()
-    assert "heads.tsv" in (tmp_path / "comparison.html").read_text()
+def test_every_page_with_examples_is_run():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    with_examples = {page.relative_to(ROOT).as_posix() for page in pages if blocks_of(page)}
+    assert with_examples <= {*EXPECTED, *EXPECTED_WITH_NEO4J}
 
 
 @pytest.mark.parametrize(("path", "command"), COMMANDS.items(), ids=COMMANDS)
@@ -113,7 +119,8 @@ def test_each_flag_and_public_name_is_in_the_manual_and_no_other_flag():
     mentioned = set(re.findall(r"(?<![\w-])--[a-z][a-z0-9-]*", MANUAL))
     of_other_programs = {"--help", "--wait", "--slow", "--nworkers", "--host"}
     assert mentioned - of_other_programs == flags
-    assert not [name for name in ontobridge.__all__ if f"`{name}`" not in MANUAL]
+    api = (ROOT / "docs/reference/api.md").read_text()
+    assert not [name for name in ontobridge.__all__ if not re.search(rf"[.`]{name}\b", api)]
 
 
 def test_the_measures_page_is_current():
@@ -122,7 +129,7 @@ def test_the_measures_page_is_current():
     assert all(f"| `{name}` |" in text for name in ontobridge.measures().name)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / (target or page.name)
@@ -139,3 +146,8 @@ def test_shell_completion():
         [sys.executable, "-m", "ontobridge"], env=environment, text=True
     )
     assert answer == "plain,jaccard-dif\n"
+
+
+def test_the_citation_is_of_this_release():
+    assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == ontobridge.__version__
+    assert f"## {ontobridge.__version__}" in (ROOT / "CHANGELOG.md").read_text()
