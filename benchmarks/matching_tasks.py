@@ -126,7 +126,7 @@ def _thinned(taxonomy, prefix, seed, synonyms):
 
     @cache
     def kept_above(concept):
-        parents = taxonomy.parents.row(concept).tolist()
+        parents = taxonomy.parent_rows.row(concept).tolist()
         return sorted({up for p in parents for up in ([p] if kept[p] else kept_above(p))})
 
     ids, concepts = taxonomy.ids, np.flatnonzero(kept).tolist()

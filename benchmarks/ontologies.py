@@ -81,7 +81,7 @@ def owl_lines(go):
     for id_, label in zip(go.ids, go.labels, strict=True):
         yield f'<owl:Class rdf:about="{purl(id_)}">'
         yield f"<rdfs:label>{escape(label)}</rdfs:label><oboInOwl:id>{id_}</oboInOwl:id>"
-        for parent in go.parents_by_id(id_):
+        for parent in go.parents(id_):
             yield f'<rdfs:subClassOf rdf:resource="{purl(parent)}"/>'
         for whole in go.wholes.get(id_, ()):
             yield f"""<rdfs:subClassOf><owl:Restriction>

@@ -42,7 +42,7 @@ def is_held_out(objects):
 
 def inherited(annotations, taxonomy):
     """The table with the ancestors of each concept too."""
-    above = taxonomy.ancestors(taxonomy.numbers(annotations.concept))
+    above = taxonomy.ancestor_rows(taxonomy.numbers(annotations.concept))
     columns = {
         "object": annotations.object.to_numpy()[above.row_numbers()],
         "concept": np.array(taxonomy.ids, object)[above.indices],

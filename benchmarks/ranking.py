@@ -53,7 +53,9 @@ def tasks():
 
 
 def largest_child(taxonomy, sizes):
-    return np.array([sizes[taxonomy.children.row(c)].max(initial=0) for c in range(len(taxonomy))])
+    return np.array(
+        [sizes[taxonomy.child_rows.row(c)].max(initial=0) for c in range(len(taxonomy))]
+    )
 
 
 def affinity(rules, shrink=True, children=True, partners=True):

@@ -25,7 +25,7 @@ CONCEPTS = (264, 96_472)
 OBO_READERS = {
     "ontobridge": (
         "from ontobridge import read_taxonomy",
-        "len(read_taxonomy(path).parents.indices)",
+        "len(read_taxonomy(path).parent_rows.indices)",
     ),
     "obonet": (
         "import obonet",

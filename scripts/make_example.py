@@ -26,9 +26,9 @@ def main(obo, gaf):
     write(example.ANNOTATIONS, ["!gaf-version: 2.2", f"!{CREDIT}", *map("\t".join, rows)])
 
     stanzas = ["format-version: 1.2", f"data-version: {go.report.version}", f"remark: {CREDIT}"]
-    for term in np.unique(go.ancestors(go.numbers({row[4] for row in rows})).indices):
+    for term in np.unique(go.ancestor_rows(go.numbers({row[4] for row in rows})).indices):
         stanzas += ["", "[Term]", f"id: {go.ids[term]}", f"name: {go.labels[term]}"]
-        stanzas += [f"is_a: {go.ids[parent]}" for parent in go.parents.row(term)]
+        stanzas += [f"is_a: {go.ids[parent]}" for parent in go.parent_rows.row(term)]
     write(example.TAXONOMY, stanzas)
 
 

@@ -43,10 +43,19 @@ EXPECTED = {
     ],
     "docs/mine.md": ["Radial artery aplasia", "ORPHA:124 alone accounts for 22", "held out"],
     "docs/evaluation.md": ["top_k\t471\t366\t"],
+    "docs/match.md": ["skos:exactMatch"],
+    "docs/reports.md": ["RPL5"],
+    "docs/predict.md": ["Cheese Manufacturing", "doubtful"],
+    "docs/crosswalk.md": ["30 of 1,230", "Rice Farming"],
+    "docs/files.md": ["[('311', '31'), ('3111', '311')]"],
+    "docs/text.md": ["\nabsinth\tliqueur\t", "osteoblast\t\tossification", "mint\therb"],
+    "docs/cluster.md": ["diabetes\t\tinsulin"],
     "docs/reference/api.md": ["5,087 objects"],
 }
 EXPECTED_WITH_NEO4J = {
     "README.md": ["cytosolic ribosome"],
+    "docs/browser.md": ["Saved functions: 500 rules", "NDUFA1", "mitochondrial complex I"],
+    "docs/neo4j.md": ["well_supported"],
 }
 
 
@@ -117,7 +126,8 @@ def test_each_flag_and_public_name_is_in_the_manual_and_no_other_flag():
     options = [option for command in COMMANDS.values() for option in command.params]
     flags = {flag for o in options for flag in o.secondary_opts or o.opts if flag.startswith("--")}
     mentioned = set(re.findall(r"(?<![\w-])--[a-z][a-z0-9-]*", MANUAL))
-    of_other_programs = {"--help", "--wait", "--slow", "--nworkers", "--host"}
+    of_other_programs = {"--help", "--wait", "--slow", "--nworkers", "--nthreads", "--host"}
+    of_other_programs |= {"--load", "--quick"}  # of the benchmarks
     assert mentioned - of_other_programs == flags
     api = (ROOT / "docs/reference/api.md").read_text()
     assert not [name for name in ontobridge.__all__ if not re.search(rf"[.`]{name}\b", api)]

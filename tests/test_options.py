@@ -227,6 +227,7 @@ def test_help_is_in_sections_and_imports_nothing_heavy(cli):
         *("--min-confidence", "-h"),
     ]
     assert "\nNeo4j:\n" in rest
-    code = "import sys, ontobridge.cli as c; c.main(['--help'], standalone_mode=False); print(*sys.modules)"
+    code = "import sys, ontobridge.cli as c; c.main(['--help'], standalone_mode=False)"
+    code += "; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pandas", "pyarrow", "neo4j"}.intersection(loaded)

@@ -15,8 +15,9 @@ from tests.test_docs import commands
 
 PINNED = Path(__file__).parent / "data/public_interface.txt"
 
+LOOKUPS = ["label", "parents", "children", "ancestors", "descendants"]
 METHODS = {
-    "Taxonomy": ["from_edges", "edges", "branch", "to_frame"],
+    "Taxonomy": ["from_edges", "edges", "branch", "to_frame", *LOOKUPS],
     "Annotations": ["from_pairs", "to_frame"],
     "Store": [name for name in vars(ontobridge.Store) if not name.startswith("_")],
 }
@@ -65,8 +66,16 @@ def results():
     truth = pd.DataFrame({"antecedent": ["cat"], "consequent": ["flat"]})
     text = pd.DataFrame({"id": ["s"], "text": ["We keep pets such as cats."]})
     rules = ontobridge.mine(left, right, a, b, q_values=True, collapse=True)
+    herd = [(str(n), ["cat", "dog"][n % 2], ["flat", "farm"][n % 2]) for n in range(20)]
+    known = ontobridge.Annotations.from_pairs((id_, home) for id_, _, home in herd[1:])
+    data = left, right, ontobridge.Annotations.from_pairs(row[:2] for row in herd), known
     made = {
         "mine": rules,
+        "mine(group, holdout)": ontobridge.mine(*data, group=True, holdout=0.5),
+        **{
+            name: getattr(ontobridge, name)(*data)
+            for name in ("match", "predict", "audit", "crosswalk")
+        },
         "measures": ontobridge.measures(),
         "explain": ontobridge.explain(left, right, a, b, antecedent="cat", consequent="flat"),
         "evaluate": ontobridge.evaluate(rules, truth, left=left, right=right),

@@ -90,7 +90,7 @@ def learn(
         taxonomy = acyclic(taxonomy, break_cycles=True)
     for each in [*inputs, taxonomy.report]:
         log.info("%s", each)
-    if not len(taxonomy.parents.indices):
+    if not len(taxonomy.parent_rows.indices):
         log.warning("No edge was learned from %s.", inputs[0].source or "the annotations")
     table = learned.table(taxonomy)
     chosen = recorded({"method": method, "threshold": threshold, "keep_cycles": keep_cycles})

@@ -53,8 +53,8 @@ def count_on_cluster(scheduler: str, dataset: Dataset) -> Counts:
     with client_of(scheduler) as client:
         wanted, shards = max(cores_of(client), ceil(n / OBJECTS_IN_A_SHARD)), []
         for rows in np.array_split(np.arange(n), min(n, wanted)):
-            left = objects.left.take(rows), dataset.left.parents
-            right = objects.right.take(rows), dataset.right.parents
+            left = objects.left.take(rows), dataset.left.parent_rows
+            right = objects.right.take(rows), dataset.right.parent_rows
             shards.append(client.submit(_shard, Parcel((left, right)), pure=False))
         return add_up(client, shards, dataset.excluded)
 

@@ -70,7 +70,7 @@ def count_parts(
         parts = [start_reading(client, side) for side in sides]
         read = [finish_reading(client, side, parts.pop(0)) for side in sides]
         reports = [side.report for side in read]
-        parents = dataset.left.parents, dataset.right.parents
+        parents = dataset.left.parent_rows, dataset.right.parent_rows
         rules = sent_once(client, _Rules(parents, either, background is not None))
         shards = [
             client.submit(_join, rows, rules, pure=False)

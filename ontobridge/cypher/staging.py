@@ -99,7 +99,7 @@ def stage_taxonomy(
         "version": taxonomy.report.version,
         "sha256": taxonomy.report.sha256,
         "concepts": len(taxonomy),
-        "edges": len(taxonomy.parents.indices),
+        "edges": len(taxonomy.parent_rows.indices),
         "weighted": taxonomy.confidences is not None,
         "obsolete": sorted(taxonomy.obsolete),
         "evidence": _tags(annotations.evidence),
@@ -180,7 +180,7 @@ def _concept_rows(taxonomy: Taxonomy) -> list[tuple]:
 
 
 def _edge_table(taxonomy: Taxonomy) -> pa.Table:
-    parents, weights = taxonomy.parents, taxonomy.confidences
+    parents, weights = taxonomy.parent_rows, taxonomy.confidences
     columns = {"starts": parents.row_numbers(), "ends": parents.indices}
     known = np.full(len(parents.indices), np.nan) if weights is None else weights
     return pa.table(columns | {"confidence": pa.array(known, from_pandas=True)})  # NaN as null

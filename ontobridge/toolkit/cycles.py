@@ -20,7 +20,7 @@ def acyclic(taxonomy: Taxonomy, *, break_cycles: bool = False) -> Taxonomy:
     A cycle loses its least confident edge. Among equals it loses the edge whose child is nearest
     to a root, which is the one that points back down.
     """
-    children, parents = taxonomy.parents.row_numbers(), taxonomy.parents.indices
+    children, parents = taxonomy.parent_rows.row_numbers(), taxonomy.parent_rows.indices
     loops = children == parents
     kept = ~loops
     weakness: list[tuple[float, int]] = []
@@ -45,7 +45,7 @@ def acyclic(taxonomy: Taxonomy, *, break_cycles: bool = False) -> Taxonomy:
 
 def _cycles(taxonomy: Taxonomy, suspects: Flags, alive: list[bool]) -> Iterator[list[int]]:
     """Yield cycles as lists of edges. The caller kills one edge of each before the next."""
-    indptr, parents = taxonomy.parents.indptr.tolist(), taxonomy.parents.indices.tolist()
+    indptr, parents = taxonomy.parent_rows.indptr.tolist(), taxonomy.parent_rows.indices.tolist()
     finished = (~suspects).tolist()
     for start in np.flatnonzero(suspects).tolist():
         # The path in order, with each concept's place in it, and the edge being tried from each.
@@ -70,14 +70,18 @@ def _cycles(taxonomy: Taxonomy, suspects: Flags, alive: list[bool]) -> Iterator[
 
 def _above_cycles(taxonomy: Taxonomy) -> Flags:
     """What is left once leaves are peeled off, layer by layer: in most files, nothing."""
-    children = np.bincount(taxonomy.parents.indices, minlength=len(taxonomy))
+    children = np.bincount(taxonomy.parent_rows.indices, minlength=len(taxonomy))
     leaves = np.flatnonzero(children == 0)
     while len(leaves) > WIDE_LAYER:
-        parents, lost = np.unique(taxonomy.parents.take(leaves).indices, return_counts=True)
+        parents, lost = np.unique(taxonomy.parent_rows.take(leaves).indices, return_counts=True)
         children[parents] -= lost
         leaves = parents[children[parents] == 0]
     # A deep hierarchy has many narrow layers, too narrow to pay for NumPy's calls.
-    starts, above, left = taxonomy.parents.indptr.data, taxonomy.parents.indices.data, children.data
+    starts, above, left = (
+        taxonomy.parent_rows.indptr.data,
+        taxonomy.parent_rows.indices.data,
+        children.data,
+    )
     queue = leaves.tolist()
     for leaf in queue:
         for parent in above[starts[leaf] : starts[leaf + 1]]:
@@ -89,13 +93,13 @@ def _above_cycles(taxonomy: Taxonomy) -> Flags:
 
 def _weakness(taxonomy: Taxonomy) -> list[tuple[float, int]]:
     depths = dict.fromkeys(queue := taxonomy.roots().tolist(), 0)
-    starts, below = taxonomy.children.indptr.data, taxonomy.children.indices.data
+    starts, below = taxonomy.child_rows.indptr.data, taxonomy.child_rows.indices.data
     for concept in queue:
         for child in below[starts[concept] : starts[concept + 1]]:
             if child not in depths:
                 depths[child] = depths[concept] + 1
                 queue.append(child)
-    children = taxonomy.parents.row_numbers().tolist()
+    children = taxonomy.parent_rows.row_numbers().tolist()
     given = taxonomy.confidences
     confidences = np.ones(len(children)) if given is None else np.nan_to_num(given, nan=1.0)
     return [

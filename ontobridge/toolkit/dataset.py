@@ -48,7 +48,7 @@ class Dataset:
             return Csr.from_pairs([], [], len(self.left))
         on_right = self.right.numbers(self.left.ids)
         shared = np.flatnonzero(on_right >= 0)
-        above = self.right.ancestors(on_right[shared])
+        above = self.right.ancestor_rows(on_right[shared])
         return Csr.from_pairs(shared[above.row_numbers()], above.indices, len(self.left))
 
     def provenance(

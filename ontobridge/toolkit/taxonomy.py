@@ -26,8 +26,8 @@ class Taxonomy:
 
     ids: list[str]
     labels: list[str]  # empty where a concept has none
-    parents: Csr
-    confidences: Floats | None = None  # one for each entry of `parents.indices`
+    parent_rows: Csr
+    confidences: Floats | None = None  # one for each entry of `parent_rows.indices`
     replaced: Mapping[str, str] = field(default_factory=dict)  # retired id -> live id
     obsolete: frozenset[str] = frozenset()  # retired with no replacement
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # exact ones, by id
@@ -86,7 +86,7 @@ class Taxonomy:
         return len(self.ids)
 
     def __repr__(self) -> str:
-        return f"<Taxonomy of {len(self):,} concepts and {len(self.parents.indices):,} edges>"
+        return f"<Taxonomy of {len(self):,} concepts and {len(self.parent_rows.indices):,} edges>"
 
     def _repr_html_(self) -> str:
         return html_of(self)
@@ -102,25 +102,25 @@ class Taxonomy:
         """
         return self.labels[self.number(concept)]
 
-    def parents_by_id(self, concept: str) -> list[str]:
+    def parents(self, concept: str) -> list[str]:
         """The ids directly above a concept, sorted."""
-        return [self.ids[n] for n in self.parents.row(self.number(concept)).tolist()]
+        return [self.ids[n] for n in self.parent_rows.row(self.number(concept)).tolist()]
 
-    def children_by_id(self, concept: str) -> list[str]:
+    def children(self, concept: str) -> list[str]:
         """The ids directly below a concept, sorted."""
-        return [self.ids[n] for n in self.children.row(self.number(concept)).tolist()]
+        return [self.ids[n] for n in self.child_rows.row(self.number(concept)).tolist()]
 
-    def ancestors_by_id(self, concept: str) -> list[str]:
+    def ancestors(self, concept: str) -> list[str]:
         """All ids above a concept, without its own. The nearest come first.
 
-        >>> Taxonomy.from_edges([("canoe", "boat"), ("boat", "craft")]).ancestors_by_id("canoe")
+        >>> Taxonomy.from_edges([("canoe", "boat"), ("boat", "craft")]).ancestors("canoe")
         ['boat', 'craft']
         """
-        return self._beyond(concept, self.parents)
+        return self._beyond(concept, self.parent_rows)
 
-    def descendants_by_id(self, concept: str) -> list[str]:
+    def descendants(self, concept: str) -> list[str]:
         """All ids below a concept, without its own. The nearest come first."""
-        return self._beyond(concept, self.children)
+        return self._beyond(concept, self.child_rows)
 
     def _beyond(self, concept: str, steps: Csr) -> list[str]:
         """In plain Python, since a lookup must not wait for a kernel to load."""
@@ -146,15 +146,17 @@ class Taxonomy:
         return groups
 
     @cached_property
-    def children(self) -> Csr:
-        return Csr.from_pairs(self.parents.indices, self.parents.row_numbers(), len(self))
+    def child_rows(self) -> Csr:
+        return Csr.from_pairs(self.parent_rows.indices, self.parent_rows.row_numbers(), len(self))
 
     def roots(self) -> Ints:
-        return np.flatnonzero(self.parents.lengths() == 0)
+        return np.flatnonzero(self.parent_rows.lengths() == 0)
 
     def edges(self) -> list[tuple[str, str]]:
         """(child, parent) ids, in the order of `confidences`."""
-        pairs = zip(self.parents.row_numbers().tolist(), self.parents.indices.tolist(), strict=True)
+        pairs = zip(
+            self.parent_rows.row_numbers().tolist(), self.parent_rows.indices.tolist(), strict=True
+        )
         return [(self.ids[child], self.ids[parent]) for child, parent in pairs]
 
     def numbers(self, concepts: Iterable[str]) -> Ints:
@@ -186,13 +188,13 @@ class Taxonomy:
     def name(self, concept: int) -> str:
         return named(self.ids[concept], self.labels[concept])
 
-    def ancestors(self, concepts: Ints | None = None) -> Csr:
+    def ancestor_rows(self, concepts: Ints | None = None) -> Csr:
         """One unsorted row for each given concept (default: all). It starts with the concept."""
-        return self._reach(concepts, self.parents)
+        return self._reach(concepts, self.parent_rows)
 
-    def descendants(self, concepts: Ints | None = None) -> Csr:
-        """Like `ancestors`, downwards."""
-        return self._reach(concepts, self.children)
+    def descendant_rows(self, concepts: Ints | None = None) -> Csr:
+        """Like `ancestor_rows`, downwards."""
+        return self._reach(concepts, self.child_rows)
 
     def _reach(self, concepts: Ints | None, steps: Csr) -> Csr:
         return reach(Csr.singletons(np.arange(len(self)) if concepts is None else concepts), steps)
@@ -200,25 +202,27 @@ class Taxonomy:
     def branch(self, roots: str | Iterable[str]) -> "Taxonomy":
         """One concept or several, by id or by label, and everything below."""
         kept = np.zeros(len(self), bool)
-        kept[self.descendants(np.array(list(map(self.number, as_list(roots))))).indices] = True
+        kept[self.descendant_rows(np.array(list(map(self.number, as_list(roots))))).indices] = True
         return replace(self.keep_concepts(kept), branch_of=self.branch_of or self.fingerprint)
 
     def keep_concepts(self, kept: Flags) -> "Taxonomy":
         """The flagged concepts and the edges between them."""
-        inner = self.keep_edges(kept[self.parents.row_numbers()] & kept[self.parents.indices])
-        renumbered = (np.cumsum(kept) - 1)[inner.parents.indices]
+        inner = self.keep_edges(
+            kept[self.parent_rows.row_numbers()] & kept[self.parent_rows.indices]
+        )
+        renumbered = (np.cumsum(kept) - 1)[inner.parent_rows.indices]
         return replace(
             inner,
             ids=list(compress(self.ids, kept.tolist())),
             labels=list(compress(self.labels, kept.tolist())),
-            parents=Csr.from_lengths(inner.parents.lengths()[kept], renumbered),
+            parent_rows=Csr.from_lengths(inner.parent_rows.lengths()[kept], renumbered),
         )
 
     def keep_edges(self, kept: Flags) -> "Taxonomy":
-        """All concepts, with the flagged entries of `parents.indices` alone."""
+        """All concepts, with the flagged entries of `parent_rows.indices` alone."""
         return replace(
             self,
-            parents=self.parents.keep(kept),
+            parent_rows=self.parent_rows.keep(kept),
             confidences=None if self.confidences is None else self.confidences[kept],
         )
 
@@ -226,7 +230,7 @@ class Taxonomy:
     def fingerprint(self) -> str:
         """Equal for taxonomies with the same ids and edges."""
         digest = hashlib.sha256("\0".join(self.ids).encode(errors="surrogatepass"))
-        for array in self.parents:
+        for array in self.parent_rows:
             digest.update(array.astype("<i8").data)
         return digest.hexdigest()
 
@@ -238,8 +242,8 @@ class Taxonomy:
     def to_frame(self) -> pd.DataFrame:
         """The table `id parent label`: one row per parent, and an empty parent for a root."""
         roots = self.roots()
-        children = np.concatenate([self.parents.row_numbers(), roots])
-        parents = np.concatenate([self.parents.indices, np.full(len(roots), -1)])
+        children = np.concatenate([self.parent_rows.row_numbers(), roots])
+        parents = np.concatenate([self.parent_rows.indices, np.full(len(roots), -1)])
         ids, labels = np.array([*self.ids, ""], object), np.array(self.labels, object)
         columns = {"id": ids[children], "parent": ids[parents], "label": labels[children]}
         frame = pd.DataFrame(columns, dtype=str)

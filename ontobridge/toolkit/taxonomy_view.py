@@ -21,7 +21,7 @@ class Viewable(Protocol):
     @property
     def labels(self) -> list[str]: ...
     @property
-    def children(self) -> Csr: ...
+    def child_rows(self) -> Csr: ...
     @property
     def title(self) -> str: ...
     @property
@@ -33,7 +33,7 @@ def html_of(taxonomy: Viewable) -> str:
     roots = taxonomy.roots()
     sizes = {
         "concept": len(taxonomy.ids),
-        "edge": len(taxonomy.children.indices),
+        "edge": len(taxonomy.child_rows.indices),
         "root": len(roots),
     }
     return framed(taxonomy.title or "Taxonomy", sizes, _tree(taxonomy, roots), taxonomy.report)
@@ -55,7 +55,7 @@ def _tree(taxonomy: Viewable, roots: Ints) -> str:
     shown = [(root, 1) for root in roots[:SIBLINGS_SHOWN].tolist()]
     spans = {}  # for each unfolded place in `shown`, the places of its children
     for place, (concept, level) in enumerate(shown):
-        below = taxonomy.children.row(concept)[:SIBLINGS_SHOWN].tolist()
+        below = taxonomy.child_rows.row(concept)[:SIBLINGS_SHOWN].tolist()
         if below and level < LEVELS_SHOWN and len(shown) + len(below) <= CONCEPTS_SHOWN:
             spans[place] = range(len(shown), len(shown) + len(below))
             shown += [(child, level + 1) for child in below]
@@ -71,7 +71,7 @@ def _tree(taxonomy: Viewable, roots: Ints) -> str:
         concept = shown[place][0]
         id_, label = taxonomy.ids[concept], taxonomy.labels[concept]
         name = f"{as_text(label) if label != id_ else ''} <code>{as_text(id_)}</code>"
-        count = len(taxonomy.children.row(concept))
+        count = len(taxonomy.child_rows.row(concept))
         if count:
             name += f" <small>({count:,} {'child' if count == 1 else 'children'})</small>"
         if place not in spans:

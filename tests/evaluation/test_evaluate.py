@@ -117,7 +117,7 @@ def test_sssom_keeps_the_ids_that_the_taxonomies_have(tmp_path):
 
 
 def test_retired_ids_are_followed():
-    left = Taxonomy(LEFT.ids, LEFT.labels, LEFT.parents, replaced={"old": "d"})
+    left = Taxonomy(LEFT.ids, LEFT.labels, LEFT.parent_rows, replaced={"old": "d"})
     result = ontobridge.evaluate(links(["dz"]), links([("old", "z")]), left=left, right=RIGHT)
     assert result.top_k.f1 == 1
 

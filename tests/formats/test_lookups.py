@@ -23,11 +23,11 @@ def test_lookups_agree_with_networkx(seed):
     assert taxonomy.ids == sorted(upwards)
     for id_ in upwards:
         assert taxonomy.label(id_) == labels.get(id_, "")
-        assert taxonomy.parents_by_id(id_) == sorted(upwards.successors(id_))
-        assert taxonomy.children_by_id(id_) == sorted(upwards.predecessors(id_))
+        assert taxonomy.parents(id_) == sorted(upwards.successors(id_))
+        assert taxonomy.children(id_) == sorted(upwards.predecessors(id_))
         for found, graph in (
-            (taxonomy.ancestors_by_id(id_), upwards),
-            (taxonomy.descendants_by_id(id_), upwards.reverse()),
+            (taxonomy.ancestors(id_), upwards),
+            (taxonomy.descendants(id_), upwards.reverse()),
         ):
             assert sorted(found) == sorted(nx.descendants(graph, id_))
             assert found == sorted(found, key=nx.shortest_path_length(graph, id_).get)
@@ -36,8 +36,8 @@ def test_lookups_agree_with_networkx(seed):
 def test_a_concept_by_any_of_its_names(samples):
     cells = read_taxonomy(samples / "cells.obo")
     for name in ("CL:2", "CL:20", "http://purl.obolibrary.org/obo/CL_2", "Neuron"):
-        assert cells.parents_by_id(name) == ["CL:1"]
-    assert cells.branch("CL:2").ancestors_by_id("CL:5") == ["CL:2"]
+        assert cells.parents(name) == ["CL:1"]
+    assert cells.branch("CL:2").ancestors("CL:5") == ["CL:2"]
     with refused("'CL:404' is not in this taxonomy"):
         cells.label("CL:404")
 
@@ -46,7 +46,7 @@ def test_a_concept_by_any_of_its_names(samples):
 def test_a_cycle_is_found_above_a_narrow_or_a_wide_hierarchy(width):
     edges = [(f"{n}.{level}", f"{n}.{level + 1}") for n in range(width) for level in range(5)]
     edges += [(f"{n}.5", "a") for n in range(width)] + [("a", "b"), ("b", "b")]
-    assert read_taxonomy(Taxonomy.from_edges(edges)).parents_by_id("b") == []
+    assert read_taxonomy(Taxonomy.from_edges(edges)).parents("b") == []
     with refused("a → b → a"):
         read_taxonomy(Taxonomy.from_edges([*edges, ("b", "a")]))
 

@@ -96,7 +96,7 @@ def test_a_negation_cancels_only_what_it_denies():
 
 
 def test_a_negation_reaches_a_link_under_a_retired_id():
-    left = Taxonomy(LEFT.ids, LEFT.labels, LEFT.parents, replaced={"A:9": "A:1"})
+    left = Taxonomy(LEFT.ids, LEFT.labels, LEFT.parent_rows, replaced={"A:9": "A:1"})
     table = read_links(sssom("A:9,=,B:1", "A:1,=,B:1,Not"), left, RIGHT)
     assert rows(table, "verdict") == [["A:1", "B:1", "rejected"]]
 

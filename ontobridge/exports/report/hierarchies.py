@@ -27,15 +27,15 @@ class Side(NamedTuple):
 
         used = np.unique(self.ends)
         kept = np.zeros(len(self.taxonomy), bool)
-        kept[reach(Csr.from_lengths([len(used)], used), self.taxonomy.parents).indices] = True
+        kept[reach(Csr.from_lengths([len(used)], used), self.taxonomy.parent_rows).indices] = True
         kept[self._largest_children(used)] = True
         part = self.taxonomy.keep_concepts(kept)
         return {
             "ofRule": (np.cumsum(kept) - 1)[self.ends],
             "ids": part.ids,
             "labels": part.labels,
-            "parents": [part.parents.row(concept) for concept in range(len(part))],
-            "childCounts": self.taxonomy.children.lengths()[kept],
+            "parents": [part.parent_rows.row(concept) for concept in range(len(part))],
+            "childCounts": self.taxonomy.child_rows.lengths()[kept],
             "definitions": self._definitions(used),
             "childrenShown": CHILDREN_SHOWN,
             "sizes": None if self.sizes is None else self.sizes[kept],
@@ -46,7 +46,7 @@ class Side(NamedTuple):
         return {ids[concept]: known[ids[concept]] for concept in concepts if ids[concept] in known}
 
     def _largest_children(self, concepts: Ints) -> Ints:
-        children = self.taxonomy.children.take(concepts)
+        children = self.taxonomy.child_rows.take(concepts)
         rows, found = children.row_numbers(), children.indices
         if self.sizes is not None:
             found = found[np.lexsort((-self.sizes[found], rows))]

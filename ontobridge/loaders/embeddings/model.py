@@ -68,7 +68,7 @@ class SentenceModel:
     def _packed(self, texts: Sequence[str]) -> dict[str, bytes]:
         """Texts of one length go together, so that nothing is padded."""
         tokens = {text: self._tokenizer.encode(text).ids for text in texts}
-        packed = {}
+        packed: dict[str, bytes] = {}
         for length in {len(ids) for ids in tokens.values()}:
             alike = [text for text in texts if len(tokens[text]) == length]
             for batch in _blocks(alike, self._batch):

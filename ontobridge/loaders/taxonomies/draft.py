@@ -122,7 +122,7 @@ class Draft:
             undeclared = [id_ for id_ in taxonomy.ids if id_ not in live]
             report.notice("undeclared parents are kept as concepts", len(undeclared), undeclared)
         report.leave_out("obsolete concepts", len(self.retired), sorted(self.retired))
-        report.read.update(concepts=len(taxonomy), edges=len(taxonomy.parents.indices))
+        report.read.update(concepts=len(taxonomy), edges=len(taxonomy.parent_rows.indices))
         return replace(
             taxonomy,
             replaced=replaced,

@@ -66,7 +66,7 @@ def report_totals(amounts: Amounts, unplaced: dict[str, float]) -> None:
 def _notice_double_counts(amounts: Amounts, codes: Ints, groups: Ints, left: Taxonomy) -> None:
     """Published tables often have subtotals among their rows."""
     cells, counts = np.unique(groups * len(left) + codes, return_counts=True)
-    above = left.ancestors(cells % len(left))
+    above = left.ancestor_rows(cells % len(left))
     owners = cells[above.row_numbers()]
     covering = owners - owners % len(left) + above.indices
     subtotals = np.intersect1d(covering[covering != owners], cells)

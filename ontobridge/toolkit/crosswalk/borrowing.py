@@ -50,7 +50,7 @@ def trust_in_parents(left: Taxonomy, counts: CodeCounts, ends: csr_array) -> flo
 
     That is seldom where the right codes are as fine as the left, and often where they are coarser.
     """
-    children, parents = left.parents.row_numbers(), left.parents.indices
+    children, parents = left.parent_rows.row_numbers(), left.parent_rows.indices
     own, all_ = counts.totals[children], counts.totals[parents]
     edges = np.flatnonzero((own > 0) & (own < 0.999 * all_))
     edges = edges[np.argsort(counts.n_a[children[edges]], kind="stable")[:EDGES_TRIED]]
@@ -63,7 +63,7 @@ def trust_in_parents(left: Taxonomy, counts: CodeCounts, ends: csr_array) -> flo
 def _lenders(left: Taxonomy, n_a: Ints, needy: Flags) -> csr_array:
     """On each way up, the first ancestor that has more objects than the code itself."""
     size, codes = len(left), np.flatnonzero(needy)
-    up = left.parents.to_scipy(size)
+    up = left.parent_rows.to_scipy(size)
     climbing = csr_array((np.ones(len(codes)), (codes, codes)), (size, size))
     found = csr_array((size, size))
     while (climbing := normalised(climbing @ up)).nnz:

@@ -33,7 +33,7 @@ class CodeCounts:
         def by_kind(values: Floats) -> csr_array:
             return csr_array((values, (left_numbers, right_numbers)), (lefts.height, rights.height))
 
-        holders = reach(lefts, left.parents).to_scipy(len(left)).T.tocsr()
+        holders = reach(lefts, left.parent_rows).to_scipy(len(left)).T.tocsr()
         counted = by_kind(np.ones(len(objects)))
         kinds = holders @ counted
         stated = normalised(_most_specific(rights, right))
@@ -42,7 +42,7 @@ class CodeCounts:
             normalised(masses),
             masses.sum(axis=1),
             kinds,
-            reach(rights, right.parents).to_scipy(len(right)),
+            reach(rights, right.parent_rows).to_scipy(len(right)),
             kinds.sum(axis=1).astype(np.int64),
             _disagreement(lefts.to_scipy(len(left)).T @ counted),
         )
@@ -59,8 +59,8 @@ class CodeCounts:
 def _most_specific(rows: Csr, taxonomy: Taxonomy) -> csr_array:
     """An object that is listed under a code and under its parent has one code, not two."""
     stated = rows.to_scipy(len(taxonomy))
-    parents = stated @ taxonomy.parents.to_scipy(len(taxonomy))
-    above = reach(Csr.from_lengths(np.diff(parents.indptr), parents.indices), taxonomy.parents)
+    parents = stated @ taxonomy.parent_rows.to_scipy(len(taxonomy))
+    above = reach(Csr.from_lengths(np.diff(parents.indptr), parents.indices), taxonomy.parent_rows)
     return stated - stated * above.to_scipy(len(taxonomy))
 
 

@@ -14,7 +14,7 @@ def shortest_depths(taxonomy: Taxonomy) -> Ints:
     depth, reached = 0, taxonomy.roots()
     while len(reached):
         depths[reached] = depth
-        below = np.unique(taxonomy.children.take(reached).indices)
+        below = np.unique(taxonomy.child_rows.take(reached).indices)
         depth, reached = depth + 1, below[depths[below] < 0]
     return depths
 
@@ -24,15 +24,15 @@ def shares_at(taxonomy: Taxonomy, level: int | None) -> csr_array:
 
     Those are the leaves, or the concepts of a level and the leaves of branches that end above it.
     """
-    size, is_leaf = len(taxonomy), taxonomy.children.lengths() == 0
+    size, is_leaf = len(taxonomy), taxonomy.child_rows.lengths() == 0
     if level is None:
-        return normalised(taxonomy.descendants().keep_columns(is_leaf).to_scipy(size))
+        return normalised(taxonomy.descendant_rows().keep_columns(is_leaf).to_scipy(size))
     depths = shortest_depths(taxonomy)
     if level > depths.max():
         problem = f"is {level}, but the right taxonomy ends at level {depths.max()}"
         raise mistake("level", problem, "The roots are level 0. Leave it out to reach the leaves.")
     is_end = (depths == level) | (is_leaf & (depths < level))
-    down = taxonomy.descendants().keep_rows(~is_end & (depths < level)).keep_columns(is_end)
-    up = taxonomy.ancestors().keep_rows(depths > level).keep_columns(depths == level)
+    down = taxonomy.descendant_rows().keep_rows(~is_end & (depths < level)).keep_columns(is_end)
+    up = taxonomy.ancestor_rows().keep_rows(depths > level).keep_columns(depths == level)
     same = Csr.singletons(np.arange(size)).keep_rows(is_end)
     return normalised(down.to_scipy(size) + up.to_scipy(size) + same.to_scipy(size))

@@ -26,13 +26,13 @@ class Relatives:
         self.taxonomy = taxonomy
 
     def children(self) -> Csr:
-        return self.taxonomy.children
+        return self.taxonomy.child_rows
 
     def ancestors(self, concepts: Ints) -> Csr:
-        return self.taxonomy.ancestors(concepts)
+        return self.taxonomy.ancestor_rows(concepts)
 
     def descendants(self, concepts: Ints) -> Csr:
-        return self.taxonomy.descendants(concepts)
+        return self.taxonomy.descendant_rows(concepts)
 
     def cotopies(self, concepts: Ints) -> Csr:
         above, below = self.ancestors(concepts), self.descendants(concepts)

@@ -44,7 +44,10 @@ def _renamed(taxonomy: Taxonomy, names: list[list[str]]) -> Taxonomy:
     for own_names, label in zip(names, taxonomy.labels, strict=True):
         merged += [name for name in set(own_names) if name in labels]
         labels |= {name: labels.get(name) or label for name in own_names}
-    children, parents = taxonomy.parents.row_numbers().tolist(), taxonomy.parents.indices.tolist()
+    children, parents = (
+        taxonomy.parent_rows.row_numbers().tolist(),
+        taxonomy.parent_rows.indices.tolist(),
+    )
     edges, origins = [], []
     for edge, (child, parent) in enumerate(zip(children, parents, strict=True)):
         for pair in ((lower, upper) for lower in names[child] for upper in names[parent]):

@@ -22,12 +22,12 @@ class Lineage:
     """Answers for some concepts of an acyclic taxonomy, on them and their ancestors alone."""
 
     def __init__(self, taxonomy: Taxonomy, concepts: Ints) -> None:
-        kept = _steps(taxonomy.parents, np.unique(concepts).astype(np.int64)) >= 0
+        kept = _steps(taxonomy.parent_rows, np.unique(concepts).astype(np.int64)) >= 0
         self._outer, self._inner = np.flatnonzero(kept), np.cumsum(kept) - 1
         part = taxonomy.keep_concepts(kept)
-        self._parents = part.parents
-        self._depths = _steps(part.children, part.roots())
-        graph = {concept: part.parents.row(concept).tolist() for concept in range(len(part))}
+        self._parents = part.parent_rows
+        self._depths = _steps(part.child_rows, part.roots())
+        graph = {concept: part.parent_rows.row(concept).tolist() for concept in range(len(part))}
         self._top_down = np.array(list(TopologicalSorter(graph).static_order()), np.int64)
 
     def depth(self, concept: int) -> int:
@@ -53,7 +53,7 @@ class Lineage:
 
 def distance(taxonomy: Taxonomy, first: int, second: int) -> int | None:
     """The fewest edges between two concepts, followed either way. None if no path joins them."""
-    ends = taxonomy.parents.row_numbers(), taxonomy.parents.indices
+    ends = taxonomy.parent_rows.row_numbers(), taxonomy.parent_rows.indices
     neighbours = Csr.from_pairs(np.concatenate(ends), np.concatenate(ends[::-1]), len(taxonomy))
     steps = int(_steps(neighbours, np.array([first], np.int64))[second])
     return steps if steps >= 0 else None

@@ -42,7 +42,7 @@ def _from_arrays(taxonomy: Taxonomy, pair: tuple[str, str]) -> Relation:
     numbers = taxonomy.numbers(pair)
     lineage = Lineage(taxonomy, numbers)
     subsumers = ids(lineage.least_common_subsumers(*numbers))
-    above, cotopies = taxonomy.ancestors(numbers), Relatives(taxonomy).cotopies(numbers)
+    above, cotopies = taxonomy.ancestor_rows(numbers), Relatives(taxonomy).cotopies(numbers)
     return Relation(
         *pair,
         least_common_subsumers=subsumers,

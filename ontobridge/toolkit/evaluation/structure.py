@@ -14,16 +14,16 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 
 def statistics(taxonomy: Taxonomy) -> dict[str, float]:
     """The columns of the thesis's table 23, and a few plain counts."""
-    plain = taxonomy.keep_edges(taxonomy.parents.row_numbers() != taxonomy.parents.indices)
-    subs, supers = plain.children.lengths(), plain.parents.lengths()
+    plain = taxonomy.keep_edges(taxonomy.parent_rows.row_numbers() != taxonomy.parent_rows.indices)
+    subs, supers = plain.child_rows.lengths(), plain.parent_rows.lengths()
     looped, depths = np.zeros(len(taxonomy), bool), np.zeros(len(taxonomy))
     for concepts in blocks(np.arange(len(taxonomy))):
-        above = reach(taxonomy.parents.take(concepts), taxonomy.parents)
+        above = reach(taxonomy.parent_rows.take(concepts), taxonomy.parent_rows)
         looped[above.indices[above.indices == np.repeat(concepts, above.lengths())]] = True
         depths[concepts] = above.lengths() - looped[concepts]
     return {
         "concepts": len(taxonomy),
-        "edges": len(taxonomy.parents.indices),
+        "edges": len(taxonomy.parent_rows.indices),
         "roots": int((supers == 0).sum()),
         "leaves": int((subs == 0).sum()),
         "loops": int(looped.sum()),
@@ -41,17 +41,19 @@ def _spread(name: str, counts: Ints) -> dict[str, float]:
 def flattened(taxonomy: Taxonomy) -> Taxonomy:
     """Every concept directly under its roots: all of the terms and none of the structure."""
     roots = taxonomy.roots()
-    below = taxonomy.descendants(roots)
+    below = taxonomy.descendant_rows(roots)
     children, parents = below.indices, roots[below.row_numbers()]
     proper = children != parents
     edges = Csr.from_pairs(children[proper], parents[proper], len(taxonomy))
-    return replace(taxonomy, parents=edges, confidences=None)
+    return replace(taxonomy, parent_rows=edges, confidences=None)
 
 
 def confidences(taxonomy: Taxonomy) -> Floats:
     """An edge without a confidence is certain."""
     given = taxonomy.confidences
-    return np.ones(len(taxonomy.parents.indices)) if given is None else np.nan_to_num(given, nan=1)
+    return (
+        np.ones(len(taxonomy.parent_rows.indices)) if given is None else np.nan_to_num(given, nan=1)
+    )
 
 
 def thresholded(taxonomy: Taxonomy, threshold: float) -> Taxonomy:
@@ -69,7 +71,7 @@ def normalized(taxonomy: Taxonomy) -> Taxonomy:
     """Remove loops, then shortcuts, then all but each concept's most confident parents."""
     taxonomy = acyclic(taxonomy, break_cycles=True)
     taxonomy = _without(taxonomy, _shortcuts(taxonomy), "shortcut edges")
-    children, given = taxonomy.parents.row_numbers(), confidences(taxonomy)
+    children, given = taxonomy.parent_rows.row_numbers(), confidences(taxonomy)
     best = np.full(len(taxonomy), -np.inf)
     np.maximum.at(best, children, given)
     return _without(taxonomy, given < best[children], "edges to a less confident parent")
@@ -77,7 +79,7 @@ def normalized(taxonomy: Taxonomy) -> Taxonomy:
 
 def _shortcuts(taxonomy: Taxonomy) -> Flags:
     """Flag the edges that lead to an ancestor of another parent."""
-    parents = taxonomy.parents
+    parents = taxonomy.parent_rows
     edges = parents.row_numbers().astype(np.int64) << 32 | parents.indices
     shortcuts = np.zeros(len(edges), bool)
     for concepts in blocks(np.flatnonzero(parents.lengths() > 1)):
@@ -91,14 +93,14 @@ def _shortcuts(taxonomy: Taxonomy) -> Flags:
 
 
 def _has_edges(taxonomy: Taxonomy) -> Flags:
-    return taxonomy.parents.lengths() + taxonomy.children.lengths() > 0
+    return taxonomy.parent_rows.lengths() + taxonomy.child_rows.lengths() > 0
 
 
 def _without(taxonomy: Taxonomy, dropped: Flags, what: str) -> Taxonomy:
     if not dropped.any():
         return taxonomy
     report, ids = taxonomy.report.copy(), taxonomy.ids
-    ends = taxonomy.parents.row_numbers()[dropped], taxonomy.parents.indices[dropped]
+    ends = taxonomy.parent_rows.row_numbers()[dropped], taxonomy.parent_rows.indices[dropped]
     examples = (f"{ids[child]} → {ids[parent]}" for child, parent in zip(*ends, strict=True))
     report.leave_out(what, dropped.sum(), examples)
     return replace(taxonomy.keep_edges(~dropped), report=report)

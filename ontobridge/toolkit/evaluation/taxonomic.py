@@ -121,7 +121,7 @@ class Contrast:
 
     def shared_edges(self, *, reverse: bool = False) -> int:
         """How many learned edges the reference has too, or has the other way round."""
-        learned, reference = (taxonomy.parents for taxonomy in self.taxonomies)
+        learned, reference = (taxonomy.parent_rows for taxonomy in self.taxonomies)
         ends = [self.learned.twins[end] for end in (learned.row_numbers(), learned.indices)]
         children, parents = ends[::-1] if reverse else ends
         ours = children.astype(np.int64) << 32 | parents  # negative if an end is missing
@@ -153,7 +153,7 @@ class Contrast:
 
     def _edge_scores(self) -> dict[str, float]:
         shared = self.shared_edges()
-        learned, reference = (len(taxonomy.parents.indices) for taxonomy in self.taxonomies)
+        learned, reference = (len(taxonomy.parent_rows.indices) for taxonomy in self.taxonomies)
         return {
             "edge_precision": ratio(shared, learned),
             "edge_recall": ratio(shared, reference),
@@ -176,5 +176,5 @@ class Contrast:
 
 
 def _parent_names(taxonomy: Taxonomy, concept: int) -> str:
-    parents = taxonomy.parents.row(concept)
+    parents = taxonomy.parent_rows.row(concept)
     return " | ".join(taxonomy.labels[parent] or taxonomy.ids[parent] for parent in parents)

@@ -119,12 +119,12 @@ class Numbering:
 
 
 def _extended(taxonomy: Taxonomy, unknown: dict[str, int]) -> Taxonomy:
-    lengths = np.pad(taxonomy.parents.lengths(), (0, len(unknown)))
+    lengths = np.pad(taxonomy.parent_rows.lengths(), (0, len(unknown)))
     return replace(
         taxonomy,
         ids=[*taxonomy.ids, *unknown],
         labels=taxonomy.labels + [""] * len(unknown),
-        parents=Csr.from_lengths(lengths, taxonomy.parents.indices),
+        parent_rows=Csr.from_lengths(lengths, taxonomy.parent_rows.indices),
         confidences=None,
     )
 

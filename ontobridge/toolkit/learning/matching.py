@@ -16,7 +16,7 @@ _OPENING_ARTICLE = re.compile(r"(?:^|(?<=[.:] ))A(?= [a-z])")
 def concept_names(taxonomy: Taxonomy) -> Iterator[Name]:
     """Labels and exact synonyms, but not those of a root, which would fit nearly everything."""
     labels = taxonomy.labels if any(taxonomy.labels) else taxonomy.ids
-    on_top = (taxonomy.parents.lengths() == 0) & (taxonomy.children.lengths() > 0)
+    on_top = (taxonomy.parent_rows.lengths() == 0) & (taxonomy.child_rows.lengths() > 0)
     for concept, label, skipped in zip(taxonomy.ids, labels, on_top, strict=True):
         if not skipped:
             yield Name(label, concept)

@@ -38,7 +38,7 @@ class Alone:
         # Where spelling offers little, as between two languages, embeddings take over its weight.
         spelled = evidence.names.similarity**STEEPNESS
         named = worth.letters * spelled + (1 - worth.letters) * np.maximum(spelled, meaning)
-        features = {
+        features: dict[str, Floats | float] = {
             "base": 1.0,
             "name_share": worth.name_share,
             "names": worth.names * named,
@@ -100,7 +100,7 @@ class Together:
         of_a, of_b = (odds >= best_of(odds, side) for side in self.first.evidence.pairs)
         held = of_a * names.right_within**WHOLE_NAME + of_b * names.left_within**WHOLE_NAME
         return {
-            "mutual": worth.name_share * (of_a & of_b),
+            "mutual": np.where(of_a & of_b, worth.name_share, 0.0),
             "contained": max(0, 1 - worth.likeness / ONE_TO_ONE) * held * ~names.identical,
         }
 

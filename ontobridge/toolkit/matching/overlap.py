@@ -42,9 +42,9 @@ class _Side(NamedTuple):
 
     @staticmethod
     def of(taxonomy: Taxonomy, direct: Csr) -> "_Side":
-        inherited = reach(direct, taxonomy.parents).to_scipy(len(taxonomy)).T.tocsr()
+        inherited = reach(direct, taxonomy.parent_rows).to_scipy(len(taxonomy)).T.tocsr()
         sizes = np.diff(inherited.indptr).astype(np.int64)
-        children, parents = taxonomy.parents.row_numbers(), taxonomy.parents.indices
+        children, parents = taxonomy.parent_rows.row_numbers(), taxonomy.parent_rows.indices
         of_largest_child = largest(sizes[children], parents, len(taxonomy)).astype(np.int64)
         shares = np.round(inverse(direct.lengths().astype(float)) * GRAIN) / GRAIN
         ballots = scaled(direct.to_scipy(len(taxonomy)), shares)
@@ -68,7 +68,7 @@ class Overlap:
             return None
         sides = _Side.of(dataset.left, objects.left), _Side.of(dataset.right, objects.right)
         return Overlap(
-            *sides, len(objects), np.mean(np.sort(pairs_of_each[pairs_of_each > 0]) ** -0.5)
+            *sides, len(objects), float(np.mean(np.sort(pairs_of_each[pairs_of_each > 0]) ** -0.5))
         )
 
     def candidates(self) -> Pairs:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
@@ -59,7 +59,7 @@ class Pairs(NamedTuple):
         return (values >= best_of(values, self.a)) & (values >= best_of(values, self.b))
 
 
-def largest(values: Floats, groups: Ints, size: int = 0) -> Floats:
+def largest(values: ArrayLike, groups: Ints, size: int = 0) -> Floats:
     """The largest value of each group, and at least 0."""
     out = np.zeros(max(size, groups.max(initial=-1) + 1))
     np.maximum.at(out, groups, np.asarray(values, float))
@@ -76,7 +76,7 @@ def rest_of(values: Floats, groups: Ints) -> Floats:
     return np.maximum(np.bincount(groups, values)[groups] - values, 0)
 
 
-def ranks_within(values: Floats, groups: Ints) -> Ints:
+def ranks_within(values: Floats | NDArray[np.float32], groups: Ints) -> Ints:
     """The place of each value in its group, from 0 for the largest."""
     # One sort of floats is several times quicker than a sort by two keys.
     order = np.argsort(

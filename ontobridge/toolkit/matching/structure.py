@@ -31,9 +31,10 @@ class Shape:
             for whole in wholes
             if part in index and whole in index and part != whole
         ]
-        part_of = Csr.from_pairs(*np.array(parts, np.int64).reshape(-1, 2).T, size)
-        up = capped(taxonomy.parents.to_scipy(size) + part_of.to_scipy(size))
-        return Shape(up, taxonomy.children.lengths())
+        ends = np.array(parts, np.int64).reshape(-1, 2)
+        part_of = Csr.from_pairs(ends[:, 0], ends[:, 1], size)
+        up = capped(taxonomy.parent_rows.to_scipy(size) + part_of.to_scipy(size))
+        return Shape(up, taxonomy.child_rows.lengths())
 
     def __len__(self) -> int:
         return len(self.n_children)
@@ -98,7 +99,7 @@ def _through(first: csr_array, second: csr_array, right: csr_array, pairs: Pairs
     order = np.argsort(steps.col, kind="stable")
     of_pair, middle = steps.row[order], steps.col[order]
     values = steps.data[order] * products(second, right, Pairs(middle, pairs.b[of_pair]))
-    return np.bincount(of_pair, values, pairs.size)
+    return np.asarray(np.bincount(of_pair, values, pairs.size), float)
 
 
 def candidates(left: Shape, right: Shape, links: Pairs) -> Pairs:

@@ -35,13 +35,13 @@ class Worth(NamedTuple):
 
         best_name, best_overlap = best(by_names), best(by_objects)
         agreed = (best(by_names * by_objects).sum() + TRUST) / (best_name @ best_overlap + TRUST)
-        names, objects = best_name @ best_name, best_overlap @ best_overlap
+        names, objects = float(best_name @ best_name), float(best_overlap @ best_overlap)
         by_letters = best(evidence.names.similarity**STEEPNESS)
         most = max(names, objects, 1e-9)
         return Worth(
             names=agreed + (1 - agreed) * names / most,
             objects=agreed + (1 - agreed) * objects / most,
-            letters=by_letters @ by_letters / names if names else 1.0,
+            letters=float(by_letters @ by_letters) / names if names else 1.0,
             votes=directness * np.sqrt(evidence.focus),
             name_share=names / max(names + objects, 1e-9),
             likeness=_likeness(evidence),

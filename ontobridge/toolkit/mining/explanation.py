@@ -132,5 +132,6 @@ def _listed(dataset: Dataset, rows: Ints, concepts: tuple[int, ...]) -> pd.DataF
 
 def _subtree(taxonomy: Taxonomy, concept: int) -> Flags:
     return (
-        np.bincount(taxonomy.descendants(np.array([concept])).indices, minlength=len(taxonomy)) > 0
+        np.bincount(taxonomy.descendant_rows(np.array([concept])).indices, minlength=len(taxonomy))
+        > 0
     )

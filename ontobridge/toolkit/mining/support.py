@@ -93,7 +93,7 @@ class _Citations:
 
     def _branch(self, concept: int) -> Flags:
         below = np.zeros(len(self._taxonomy), bool)
-        below[self._taxonomy.descendants(np.array([concept])).indices] = True
+        below[self._taxonomy.descendant_rows(np.array([concept])).indices] = True
         return below
 
 
@@ -114,7 +114,7 @@ def _cited_sources(rows: Csr, objects: Ints, below: Flags, concepts: Ints, sourc
 
 
 def _objects_by_concept(direct: Csr, taxonomy: Taxonomy) -> Csr:
-    inherited = reach(direct, taxonomy.parents)
+    inherited = reach(direct, taxonomy.parent_rows)
     sizes = column_sums(inherited, np.ones(inherited.height, np.int64), len(taxonomy))
     return transpose(inherited, sizes, np.arange(len(taxonomy)))
 

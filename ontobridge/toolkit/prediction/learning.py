@@ -22,7 +22,7 @@ def examples_of(dataset: Dataset, known: Objects) -> Examples:
             "and that both sides use the same ids.",
         )
     order = np.argsort(pd.util.hash_array(known.ids.to_numpy(False), categorize=False))
-    sides = known.left, dataset.left.parents, known.right, dataset.right.parents
+    sides = known.left, dataset.left.parent_rows, known.right, dataset.right.parent_rows
     examples = Examples.of(*sides, order)
     if examples.universal().all():
         raise OntobridgeError(

@@ -57,9 +57,9 @@ class Predictions:
         with progress.step(f"Learning from {len(known):,} objects"):
             model = Model.fit(examples, threads)
         self._informative = ~examples.universal()
-        self._is_leaf = dataset.right.children.lengths()[examples.targets.concepts] == 0
+        self._is_leaf = dataset.right.child_rows.lengths()[examples.targets.concepts] == 0
         self._lineages = lineages_of(dataset.left)
-        profiles, self._profiles = left_profiles(self._objects.left, dataset.left.parents)
+        profiles, self._profiles = left_profiles(self._objects.left, dataset.left.parent_rows)
         blocks = (profiles[block] for block in model.estimators.blocks(profiles.shape[0]))
         parts = []
         with progress.step("Predicting", profiles.shape[0]) as advance:

@@ -14,7 +14,7 @@ LEAST_SHARE = 0.2  # of the first reason's contribution
 
 def lineages_of(left: Taxonomy) -> Weighted:
     """Each concept with its ancestors."""
-    return Weighted.of(left.ancestors().to_scipy(len(left)))
+    return Weighted.of(left.ancestor_rows().to_scipy(len(left)))
 
 
 def reasons(

@@ -51,8 +51,8 @@ class Counts:
 
     @staticmethod
     def of(dataset: Dataset, threads: int = 1) -> "Counts":
-        left = dataset.objects.left, dataset.left.parents
-        right = dataset.objects.right, dataset.right.parents
+        left = dataset.objects.left, dataset.left.parent_rows
+        right = dataset.objects.right, dataset.right.parent_rows
         return Counts.of_annotations(left, right, dataset.excluded, threads)
 
     @staticmethod

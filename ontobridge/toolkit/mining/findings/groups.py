@@ -34,7 +34,7 @@ def find_groups(task: Task, selection: Selection) -> Records:
     support = Support(task.dataset)
     ranking, leaders = _find_leaders(task, selection, support)
     with progress.step("Gathering findings", len(leaders)) as advance:
-        pairs = [np.empty((4, 0), np.int64)]
+        pairs: list[Ints] = [np.empty((4, 0), np.int64)]
         marks = np.zeros(task.n, bool)
         for number, objects in enumerate(leaders):
             pairs.append(_pairs_near(objects, number, support, marks))
@@ -118,12 +118,12 @@ def _pairs_near(objects: Ints, group: int, support: Support, marks: Flags) -> In
         (dataset.objects.left, dataset.left),
         (dataset.objects.right, dataset.right),
     ):
-        inherited = reach(direct.take(objects), taxonomy.parents).indices
+        inherited = reach(direct.take(objects), taxonomy.parent_rows).indices
         concepts, counts = np.unique(inherited, return_counts=True)
         ends.append(concepts[counts >= NEAR * (len(objects) - counts)])
     marks[objects] = True
     n_ab = _near_overlaps(
-        support.of_antecedents, support.of_consequents, *ends, marks, len(objects)
+        support.of_antecedents, support.of_consequents, ends[0], ends[1], marks, len(objects)
     )
     marks[objects] = False
     rows, columns = np.nonzero(n_ab)

@@ -60,7 +60,7 @@ def summarize(batches: Iterable[Records], n_a: Ints, held: Dataset) -> HoldoutSu
     if tested:
         sentence = (
             f"Mean confidence is {mined:.2f} on the objects that were mined, and {unseen:.2f} on "
-            f"the {objects:,} held out, over the {tested:,} of {total:,} {what} that those can test."
+            f"the {objects:,} held out, over the {tested:,} of {total:,} {what} that they can test."
         )
     return {
         "objects": objects,

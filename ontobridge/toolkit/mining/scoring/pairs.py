@@ -54,7 +54,7 @@ class Pairs(Contingency):
     @cached_property
     def parent_rule(self) -> Relative:
         """The parent of `a` that is least confident of `b`. Negative divisors ask for the least."""
-        return self.relative(best_on_left, self.task.left.parents, -self.task.counts.n_a)
+        return self.relative(best_on_left, self.task.left.parent_rows, -self.task.counts.n_a)
 
     def expected(self) -> Expectation:
         return self._expectation(self.parent_rule, self.task.counts.n_a, self.b)
@@ -64,7 +64,7 @@ class Pairs(Contingency):
         both, given = np.empty((2, len(self)), np.int64)
         both[~mirrored], given[~mirrored] = self.take(~mirrored).expected()
         rest, n_b = self.take(mirrored), self.task.counts.n_b
-        parent = rest.relative(best_on_right, self.task.right.parents, -n_b)
+        parent = rest.relative(best_on_right, self.task.right.parent_rows, -n_b)
         both[mirrored], given[mirrored] = self._expectation(parent, n_b, rest.a)
         return Expectation(both, given)
 

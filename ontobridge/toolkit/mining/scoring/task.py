@@ -46,19 +46,19 @@ class Task:
     @cached_property
     def largest_parent(self) -> Ints:
         """The objects of each antecedent's largest parent, and n for a root."""
-        sizes = _largest(self.left.parents, self.counts.n_a)
+        sizes = _largest(self.left.parent_rows, self.counts.n_a)
         return np.where(sizes, sizes, self.n)
 
     @cached_property
     def used_children(self) -> Csr:
         """The children of each consequent that have objects."""
-        return self.right.children.keep_columns(self.counts.n_b > 0)
+        return self.right.child_rows.keep_columns(self.counts.n_b > 0)
 
     @cached_property
     def rivals(self) -> tuple[Csr, Csr]:
         """What lies above each antecedent, and below each consequent, without mere repeats."""
         return (
-            _without_repeats(self.left.parents, self.counts.n_a),
+            _without_repeats(self.left.parent_rows, self.counts.n_a),
             _without_repeats(self.used_children, self.counts.n_b),
         )
 
@@ -82,7 +82,7 @@ class Task:
     def same_child(self) -> Ints:
         """For each antecedent a child with the very same rules, or else the antecedent itself."""
         plain = self.counts.index.excluded.lengths() == 0
-        same = with_same_objects(self.left.children, self.counts.n_a)
+        same = with_same_objects(self.left.child_rows, self.counts.n_a)
         same = same.keep_columns(plain).keep_rows(plain)
         child = np.arange(len(self.left))
         child[same.row_numbers()] = same.indices
@@ -110,7 +110,7 @@ def lowest_of(below: Ints) -> Ints:
 
 
 def _weights(taxonomy: Taxonomy, sizes: Ints) -> Floats:
-    return concept_weight(np.maximum(sizes, 1), _largest(taxonomy.children, sizes))
+    return concept_weight(np.maximum(sizes, 1), _largest(taxonomy.child_rows, sizes))
 
 
 def _largest(relatives: Csr, sizes: Ints) -> Ints:

@@ -21,7 +21,7 @@ from ontobridge.toolkit.sparse import Csr, Flags, Int, Ints
 
 
 class _Side(NamedTuple):
-    parents: Csr
+    parent_rows: Csr
     mined: Flags
 
 
@@ -30,8 +30,8 @@ class Collapsing:
 
     def __init__(self, task: Task, on_left: Flags, on_right: Flags) -> None:
         self.task = task
-        self.left = _Side(task.left.parents, on_left)
-        self.right = _Side(task.right.parents, on_right)
+        self.left = _Side(task.left.parent_rows, on_left)
+        self.right = _Side(task.right.parent_rows, on_right)
 
     @cached_property
     def specific_antecedents(self) -> Flags:
@@ -64,7 +64,7 @@ class Collapsing:
 
     @cached_property
     def _next_below(self) -> tuple[Csr, Csr]:
-        left, right = self.task.left.children, self.task.right.children
+        left, right = self.task.left.child_rows, self.task.right.child_rows
         return _nearest(left, self.left.mined), _nearest(right, self.right.mined)
 
 
@@ -111,7 +111,7 @@ def _count_equal_above(
                 for rule in range(starts[group], starts[group + 1]):
                     totals[rule] += of_twin[rule]
             if equal:
-                end = _enqueue_parents(left.parents, general, up_left, end, group + 1)
+                end = _enqueue_parents(left.parent_rows, general, up_left, end, group + 1)
     return totals
 
 
@@ -125,7 +125,7 @@ def _equal_above(
         general, head = walk.queue[head], head + 1
         if row[index.column_of[general]] == row[index.column_of[b]]:
             total += right.mined[general] and not is_excluded(index.excluded, a, general)
-            end = _enqueue_parents(right.parents, general, walk, end, search)
+            end = _enqueue_parents(right.parent_rows, general, walk, end, search)
     return total
 
 
