@@ -1,6 +1,7 @@
 """What a load read and what it left out."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -14,6 +15,28 @@ from ontobridge.toolkit.version import __version__
 EXAMPLES_KEPT = 3
 
 log = logging.getLogger("ontobridge")
+
+# A phrase's first plural, and the verb that agrees with it, if one follows.
+_PLURAL = re.compile(
+    r"([a-z]+s)\b(?:((?: that)? )"
+    r"(are|were|have|change|come|hold|lack|leave|lose|merge|name|occur|repeat|share|start)\b)?"
+)
+_SINGULAR = {"are": "is", "were": "was", "have": "has", "entries": "entry", "prefixes": "prefix"}
+
+
+def agreeing(phrase: str, count: int) -> str:
+    """`rows have no id` as it is, but after the number 1 `row has no id`."""
+
+    def singular(found: re.Match[str]) -> str:
+        plural, between, verb = found.groups()
+        noun = _SINGULAR.get(plural, plural[:-1])
+        return noun + between + _SINGULAR.get(verb, f"{verb}s") if verb else noun
+
+    return _PLURAL.sub(singular, phrase, count=1) if count == 1 else phrase
+
+
+def counted(count: int, phrase: str) -> str:
+    return f"{count:,} {agreeing(phrase, count)}"
 
 
 @dataclass
@@ -54,14 +77,15 @@ class LoadReport:
 
     def __str__(self) -> str:
         kind = ", ".join(filter(None, [self.format, self.version]))
-        read = ", ".join(f"{count:,} {what}" for what, count in self.read.items())
+        read = ", ".join(counted(count, what) for what, count in self.read.items())
         lines = [f"{self.source} ({kind}): {read}" if kind else f"{self.source}: {read}"]
         for heading, tally in (("left out", self.left_out), ("note", self.noticed)):
             for what, count in tally.items():
                 examples = ", ".join(self.examples.get(what, ()))
                 more = ", ..." if count > len(self.examples.get(what, ())) else ""
                 lines.append(
-                    f"  {heading}: {count:,} {what}" + (f" ({examples}{more})" * bool(examples))
+                    f"  {heading}: {counted(count, what)}"
+                    + (f" ({examples}{more})" * bool(examples))
                 )
         return "\n".join(lines)
 

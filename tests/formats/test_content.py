@@ -167,7 +167,7 @@ def test_filters_on_fixed_formats(data, samples, cli):
         read_annotations(samples / "genes.nt", where="a=b")
     files = field / "go.obo", field / "side.tsv", "-a", field / "gene2go.tsv", "-b"
     said = cli("mine", *files, field / "side-annotations.tsv", "--left-where", "Evidence=IDA")
-    assert "1 rows filtered by Evidence" in said.stderr
+    assert "1 row filtered by Evidence" in said.stderr
 
 
 def test_in_a_notebook_text_stays_text():

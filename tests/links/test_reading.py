@@ -28,9 +28,9 @@ def sssom(*mappings, more=""):
 @pytest.mark.parametrize(
     ("files", "sides", "words"),
     [
-        ("rules.tsv contradicted.sssom.tsv", TABLES, "1 links that a negated row cancels (AA:3 →"),
+        ("rules.tsv contradicted.sssom.tsv", TABLES, "1 link that a negated row cancels (AA:3 →"),
         ("empty-similarity.sssom.tsv truth.tsv", TABLES, "3 links are ranked by their confidence"),
-        ("rules-unsure-first.tsv unsure-cell.rdf", TURTLE, "1 rules on a link that is unsure"),
+        ("rules-unsure-first.tsv unsure-cell.rdf", TURTLE, "1 rule on a link that is unsure"),
         ("rules.tsv set.sssom.json", TABLES, "(SSSOM): 2 links"),
         ("rules.tsv set.sssom.ttl", TABLES, "(SSSOM): 2 links"),
         ("rules-iri.tsv skos-links.ttl", TURTLE, "(Turtle): 2 links"),
@@ -42,7 +42,7 @@ def sssom(*mappings, more=""):
         (
             "rules.tsv only-confidence.sssom.tsv --truth-justification ManualMappingCuration",
             TABLES,
-            "1 true links with another justification",
+            "1 true link with another justification",
         ),
     ],
 )

@@ -197,7 +197,7 @@ def test_verdicts_are_valid_and_come_back(tmp_path, caplog):
     assert read_links(path).rows["verdict"].tolist() == verdicts
     write(frame, path := tmp_path / "m.rdf", predicate="exactMatch")
     assert [cell[1] for cell in cells(path)] == ["=", "?"]
-    assert "cannot hold 1 rejected links" in caplog.text
+    assert "cannot hold 1 rejected link." in caplog.text
 
 
 def test_a_mapping_keeps_its_predicates_and_names_its_evidence(tmp_path):

@@ -87,8 +87,8 @@ def test_a_reload_keeps_what_it_can_and_reports_the_rest(store, own, caplog):
     assert store.rules(own + "within").to_numpy().tolist() == [[1, "dog", "mammal", np.inf]]
     assert store.list().set_index("name")["rules"][run] == 1
     warnings = "".join(r.getMessage() for r in caplog.records if r.levelno == logging.WARNING)
-    assert "1 rows whose concept is gone (fish)" in warnings
-    assert "1 rules whose concept is gone (fish → sea)" in warnings
+    assert "1 row whose concept is gone (fish)" in warnings
+    assert "1 rule whose concept is gone (fish → sea)" in warnings
 
     store.load(left, Taxonomy.from_edges([("oak", "tree")]))
     assert len(store.annotations(left)) == len(store.rules(run)) == 0

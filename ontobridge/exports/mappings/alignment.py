@@ -17,7 +17,7 @@ from ontobridge.toolkit.links.claims import each
 from ontobridge.toolkit.links.predicates import NO_TERM, SYMBOLS, predicate_of
 from ontobridge.toolkit.links.table import REJECTED, UNSURE, LinkTable, without_overruled
 from ontobridge.toolkit.options import option
-from ontobridge.toolkit.report import LoadReport, log
+from ontobridge.toolkit.report import LoadReport, counted, log
 from ontobridge.toolkit.rules import ENDS, SIDES
 from ontobridge.toolkit.version import __version__
 
@@ -47,7 +47,7 @@ def write_rules(rules: RuleExport, path: Path) -> None:
         stream.write("</Alignment>\n</rdf:RDF>\n")
     curies.warn_of_private()
     for what, count in report.left_out.items():
-        log.warning(f"An Alignment cannot hold {count:,} {what}. SSSOM can.")
+        log.warning(f"An Alignment cannot hold {counted(count, what)}. SSSOM can.")
     if loose:
         log.warning(
             f"{loose:,} links have the relation {LOOSE}, which tools that know only =, < and > "

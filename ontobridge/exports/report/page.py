@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from ontobridge.exports.files import open_text
 from ontobridge.exports.report.bundle import script_of, style_of
-from ontobridge.toolkit.report import Provenance, percent
+from ontobridge.toolkit.report import Provenance, agreeing, percent
 from ontobridge.toolkit.version import __version__
 
 
@@ -24,7 +24,12 @@ def write_page(name: str, path: Path, provenance: Provenance, **content: object)
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"percent": percent, "grouped": "{:,}".format, "data": _data}
+    templates.filters |= {
+        "percent": percent,
+        "grouped": "{:,}".format,
+        "data": _data,
+        "agreeing": agreeing,
+    }
     style, script = style_of(name), script_of(name)
     page = templates.get_template(f"{name}.html").render(
         style=Markup(style),
