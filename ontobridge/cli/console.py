@@ -4,6 +4,8 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from shutil import get_terminal_size
+from textwrap import TextWrapper
 from typing import TYPE_CHECKING
 
 import click
@@ -55,8 +57,20 @@ class _Bars:
 class _ToStandardError(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        message = prefix + record.getMessage()
         # `sys.stderr` is looked up now because a progress bar stands in for it.
-        click.echo(prefix + record.getMessage(), file=sys.stderr)
+        click.echo(_wrapped(message) if sys.stderr.isatty() else message, file=sys.stderr)
+
+
+def _wrapped(message: str) -> str:
+    """A terminal would break long lines within words. Paths and addresses stay whole."""
+    wrapper = TextWrapper(
+        get_terminal_size().columns,
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(map(wrapper.fill, message.split("\n")))
 
 
 @contextmanager

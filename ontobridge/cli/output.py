@@ -94,6 +94,8 @@ def stream(batches: Iterable["pd.DataFrame"]) -> None:
 
     write_tsv(batches, sys.stdout.buffer)
     sys.stdout.flush()
+    if sys.stdout.isatty():
+        log.info("That was too long to draw as a table. -o writes it to a file, such as a .xlsx.")
 
 
 def draw(frame: "pd.DataFrame", *, title: str = "") -> None:
