@@ -80,7 +80,7 @@ def crosswalk(
 
     Returns:
         A row for each pair of codes, with its `weight` and the `basis` of it. With `apply`, a row
-        for each `consequent` with its amounts; `attrs["unplaced"]` has what is not among them.
+        for each `consequent` with its label and amounts; `attrs["unplaced"]` has the rest.
     """
     arguments = dict(locals())
     options, data = CrosswalkOptions.among(arguments), DataOptions.among(arguments)

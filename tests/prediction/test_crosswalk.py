@@ -117,6 +117,7 @@ def test_apply_keeps_the_totals_and_reports_the_rest(written, caplog):
         table = crosswalk(apply=path)
     assert table.round(9).to_dict("list") == {
         "consequent": ["A11", "A12", "B1"],
+        "consequent_label": ["Grains", "Paddies", "Mills"],
         "jobs": [70, 15, 20],
         "sales": [7, 1, 2],
     }
@@ -129,13 +130,14 @@ def test_years_and_regions_stay_apart(written):
         apply=written("code,year,region,jobs\n012,2019,N,1\n012,2020,N,2\n012,2020,S,4\n")
     )
     assert table.to_numpy().tolist() == [
-        ["A12", "2019", "N", 1],
-        ["A12", "2020", "N", 2],
-        ["A12", "2020", "S", 4],
+        ["A12", "Paddies", "2019", "N", 1],
+        ["A12", "Paddies", "2020", "N", 2],
+        ["A12", "Paddies", "2020", "S", 4],
     ]
     wide = crosswalk(apply=written("sic,2019,2020\n012,1500,2000\n021,3,4\n"))
     assert wide.to_dict("list") == {
         "consequent": ["A12", "A21"],
+        "consequent_label": ["Paddies", ""],
         "2019": [1500, 3],
         "2020": [2000, 4],
     }
@@ -199,6 +201,6 @@ def test_unusable_tables(written, keyword, text, message):
 
 def test_the_command_without_any_labels(cli, files, written):
     output = cli("crosswalk", *files, "--level", 0, "--apply", written("code,jobs\nL1,4\nL2,6\n"))
-    assert output.stdout.split()[:3] == ["consequent", "jobs", "R"]
-    assert float(output.stdout.split()[3]) == 10
+    assert output.stdout.split()[:4] == ["consequent", "consequent_label", "jobs", "R"]
+    assert float(output.stdout.split()[-1]) == 10
     assert "jobs: all 10 placed" in output.stderr

@@ -42,6 +42,9 @@ def carry_over(
     )
     table = amounts.keys.iloc[sources[first]].reset_index(drop=True)
     table.insert(0, "consequent", consequents[parts.col[first]])
+    if "consequent_label" not in table:  # A column of the user's own is never replaced.
+        labels = crosswalk.drop_duplicates("consequent").set_index("consequent").consequent_label
+        table.insert(1, "consequent_label", labels.reindex(table.consequent).array)
     for name, column in zip(amounts.values.columns, values.T, strict=True):
         table[name] = np.bincount(numbers, column[sources] * parts.data, len(cells)).astype(float)
     for what, flags in (("an unknown code", codes < 0), ("no weights", ~placed & (codes >= 0))):
