@@ -64,6 +64,7 @@ def test_xml_as_editors_write_it(saved, body):
 def test_turtle_as_people_write_it(saved):
     text = f'@prefix : <{E}> .\n:1990–91 :p :µm, <a b>, <#c>, "5 °C"@en ; :q ( [ :r :m² ] ) .'
     text += r''' :a :p """say "x"""", """"y" z""", """x\"""", """x\\""""@en, """x""""" .'''
+    text += r' :-ase :p :.NET, _:-x, <a:-b>, "x:-y:.z", "\a\v\\a\\\v", -5, :.'
     check_against_rdflib(saved("t.ttl", text), "turtle")
 
 

@@ -13,10 +13,13 @@ from ontobridge.loaders.io.triples.store import BASE, BLANK, Literal, Node, Trip
 # People write names such as `:µm` and `:1990–91`, which the grammar forbids and rdflib takes.
 # Such signs pass the parser as characters of an unassigned plane, which any name may hold.
 _SIGNS = re.compile("[\xa1-\xbf\xd7\xf7\u2010-\u206f\u2190-\u2bff]")
+_FIRST_SIGNS = re.compile(r":(-|\.(?=\w))")  # as in `:-ase` and `:.NET`
 _PLANE = 0x40000
 _MOVED_SIGNS = re.compile(f"[{chr(_PLANE)}-{chr(_PLANE + 0x2BFF)}]")
 # rdflib writes a long text that ends in a quotation mark without the escape that it needs.
 _LAST_QUOTES = re.compile(r'(?<=[^\s,("\\])((?:\\\\)*+)("{1,2})(?="""\s*[@^;.,\])])')
+# Of C's escapes, rdflib takes these two beside Turtle's own.
+_C_ESCAPES = {r"\a": r"\u0007", r"\v": r"\u000B"}
 
 
 def read(file: InputFile, triples: Triples) -> None:
@@ -57,10 +60,17 @@ def _node(term: object) -> Node:
 
 def _encoded(block: str) -> bytes:
     if not block.isascii():
-        block = _SIGNS.sub(lambda sign: chr(ord(sign[0]) + _PLANE), block)
+        block = _SIGNS.sub(lambda sign: _moved(sign[0]), block)
+    block = _FIRST_SIGNS.sub(lambda start: ":" + _moved(start[1]), block)
+    if "\\" in block:
+        block = re.sub(r"\\[\\av]", lambda escape: _C_ESCAPES.get(escape[0], escape[0]), block)
     if '""""' in block:
         block = _LAST_QUOTES.sub(lambda end: end[1] + '\\"' * len(end[2]), block)
     return block.encode(errors="replace")
+
+
+def _moved(sign: str) -> str:
+    return chr(ord(sign) + _PLANE)
 
 
 def _restored(text: str) -> str:
