@@ -53,6 +53,8 @@ class FileSource:
             pool.shutdown(wait=False, cancel_futures=True)
         for files, taxonomy in zip(both, taxonomies, strict=True):
             sides.choose_concepts(files, taxonomy)
+        if taxonomies[0] is not taxonomies[1]:
+            sides.check_sides_differ(*both)
         # Sides that need a map between their objects do not meet by themselves.
         read = (
             map(sides.read_side, both) if is_given(options.object_map) else sides.read_sides(*both)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 import pyarrow as pa
 
@@ -14,6 +14,7 @@ from ontobridge.loaders.tables.content import (
     FAR,
     Fit,
     contenders,
+    counts_rows,
     distinct_columns,
     doubt,
     filled,
@@ -37,7 +38,7 @@ def choose_objects(left: Sequence[Part], right: Sequence[Part]) -> None:
     """The concept columns must be chosen."""
     for ours, theirs in ((left, right), (right, left)):
         for table in filter(_is_open, tables_of(ours)):
-            if twins := [other for other in tables_of(theirs) if _are_twins(table, other)]:
+            if twins := [other for other in tables_of(theirs) if are_twins(table, other)]:
                 _choose_in_one_table(table, twins[0])
                 continue
             # Objects that are settled are the best guide.
@@ -55,7 +56,7 @@ def _is_open(part: Part) -> bool:
     return len(part.object_candidates()) > 1
 
 
-def _are_twins(one: AnnotationTable, other: AnnotationTable) -> bool:
+def are_twins(one: AnnotationTable, other: AnnotationTable) -> bool:
     """Whether one table is given for both sides."""
     checksum = one.sheet.report.sha256
     same = one.source is other.source or (checksum and checksum == other.sheet.report.sha256)
@@ -138,7 +139,10 @@ def _choose(left: _End, right: _End) -> bool:
         if len(pairs) == 1 and (pairs[0] == named or fits[pairs[0]].is_sure):
             break
     slight = [
-        pair for pair in pairs if pair not in (named, by_place) and _is_slight(ends, fits[pair])
+        pair
+        for pair in pairs
+        if pair not in (named, by_place)
+        and (_is_slight(ends, fits[pair]) or (named and _has_row_numbers(ends, pair)))
     ]
     if len(pairs) == 1 and not slight:
         return _settle(ends, pairs[0], None if pairs[0] == named else fits[pairs[0]])
@@ -194,6 +198,12 @@ def _among(
 def _is_slight(ends: Sequence[_End], fit: Fit) -> bool:
     """Years or evidence codes meet too, where the objects' ids do not. Settled objects are real."""
     return FAR * fit.share < 1 and (fit.numeric or all(end.table for end in ends))
+
+
+def _has_row_numbers(ends: Sequence[_End], pair: Pair) -> bool:
+    """Whether row numbers would replace a column that is named for objects."""
+    others = (end.column(at) for end, at in zip(ends, pair, strict=True) if at != end.named)
+    return any(map(counts_rows, chain(*others)))
 
 
 def _without_copies(ends: Sequence[_End], pairs: list[Pair]) -> list[Pair]:

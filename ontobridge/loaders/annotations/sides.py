@@ -1,10 +1,17 @@
 """The files of a side, from being opened to being annotations."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import pyarrow as pa
 
-from ontobridge.loaders.annotations.meeting import Part, choose_objects, objects_of, tables_of
+from ontobridge.loaders.annotations.meeting import (
+    Part,
+    are_twins,
+    choose_objects,
+    objects_of,
+    tables_of,
+)
 from ontobridge.loaders.annotations.object_lists import has_a_row_per_concept
 from ontobridge.loaders.annotations.table import AnnotationTable
 from ontobridge.toolkit.annotations import Annotations
@@ -14,6 +21,14 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 def choose_concepts(side: Sequence[Part], taxonomy: Taxonomy | None) -> None:
     for table in tables_of(side):
         table.choose_concepts(taxonomy)
+
+
+def check_sides_differ(left: Sequence[Part], right: Sequence[Part]) -> None:
+    """Editions of a code list share most codes, so one column of a table may pass for both."""
+    for one, other in product(tables_of(left), tables_of(right)):
+        if one.concept_at == other.concept_at and are_twins(one, other):
+            one.check_for_rivals()
+            other.check_for_rivals()
 
 
 def read_side(side: Sequence[Part], others: pa.StringArray | None = None) -> list[Annotations]:

@@ -16,7 +16,15 @@ from ontobridge.loaders.io.files import InputFile
 from ontobridge.loaders.io.parts import NoRowsError
 from ontobridge.loaders.options import AnnotationOptions
 from ontobridge.loaders.tables.cells import Table
-from ontobridge.loaders.tables.content import CLEARLY, column_holding, counts_rows, filled, fits_of
+from ontobridge.loaders.tables.content import (
+    CLEARLY,
+    column_holding,
+    counts_rows,
+    distinct_columns,
+    doubt,
+    filled,
+    fits_of,
+)
 from ontobridge.loaders.tables.sheet import IsId, add_counts
 from ontobridge.loaders.tables.table import open_sheet
 from ontobridge.toolkit.annotations import Annotations
@@ -73,7 +81,11 @@ class AnnotationTable:
         reserved = {self.object_at, *columns.reserved_positions(sheet)}
         is_long = bool(named)  # A column of concepts rules out a matrix.
         if named and holds:
-            is_long = any(fit.found for fit in fits_of(sheet, holds, named).values())
+            held = [at for at, fit in fits_of(sheet, holds, named).items() if fit.found]
+            is_long = bool(held)
+            if sheet.find(["concept"]) in set(held) - {self.object_at}:
+                self.concept_at = sheet.find(["concept"])  # Our own name is never in doubt.
+                return
         if flags := not is_long and matrix.flag_columns(sheet, holds, reserved):
             self._take_matrix(*flags)
         elif holds and len(sheet.header) > 1:
@@ -87,6 +99,27 @@ class AnnotationTable:
                 among=[at for at in columns.candidates(sheet) if at != self.object_at],
             )
             self._searched = self.concept_at not in (None, *named)
+
+    def check_for_rivals(self) -> None:
+        """Raise doubt if another column holds the concepts as well as the chosen one."""
+        sheet, at = self.sheet, self.concept_at
+        if at is None or self._is_concept is None or self.options.concept_column is not None:
+            return
+        objects = self.named_object()
+        objects = self.usual_object() if objects is None else objects
+        others = [other for other in self.object_candidates() if other != objects]
+        holds = partial(_holds, self.options.separator, self._is_concept)
+        fits = fits_of(sheet, holds, [at, *others])
+        rivals = [
+            other
+            for other in others
+            if fits[other].is_sure
+            and fits[other].beats(fits[at], 1)
+            and CLEARLY * fits[other].found > fits[at].found
+        ]
+        if len(left := distinct_columns(sheet, [at, *rivals])) > 1:
+            titles = {sheet.title(other): fits[other] for other in left}
+            raise doubt(sheet, "concepts", titles, columns.how_to_name("concept"))
 
     def _take_matrix(self, flags: list[int], role: str) -> None:
         self.sheet = matrix.as_rows(self.sheet, flags, role)

@@ -62,7 +62,8 @@ def contenders(
     """Those that hold known ids and that no other one beats, best first. Several mean doubt.
 
     The first of the `named` that holds any wins, unless another is far better. The `usual` one,
-    which has only its position to speak for it, wins if it is as good as the best.
+    which has only its position to speak for it, wins if it is as good as the best. Numbers
+    alone never oust it, since years and counts are known ids by chance.
     """
     held = {key: fit for key, fit in fits.items() if fit.found}
 
@@ -75,6 +76,11 @@ def contenders(
         return [*left, favourite] if is_beaten(favourite, FAR) else [favourite]
     if usual in left and held[usual].share >= NEARLY_ALL * held[left[0]].share:
         return [usual]
+    if usual in held and not held[usual].counts_rows:
+        rivals = [key for key in left if key != usual]
+        if all(held[key].numeric for key in rivals):
+            is_text = not held[usual].numeric
+            return [usual] if is_text and not is_beaten(usual, FAR) else [*rivals, usual]
     return left
 
 

@@ -16,6 +16,7 @@ from ontobridge.loaders.tables.sheet import Sheet, folded
 from ontobridge.loaders.taxonomies.linkage import Linkage, are_found, linked_values
 from ontobridge.loaders.taxonomies.table_columns import (
     CODE,
+    COLUMNS,
     ENDS,
     code_column,
     code_columns,
@@ -43,6 +44,8 @@ def read_columns(sheet: Sheet, options: TaxonomyOptions) -> Table:
             fix = "Give each parent a row, or list them in one cell as a|b."
             raise sheet.error(f"the parents are in several columns, such as {name!r}", fix)
     if found.keys() >= set(ENDS):
+        if options.parent_column is None:
+            found["parent"] = _parents_by_id(sheet, found)
         found = with_label(sheet, found) if sheet.guessed else found
         table = replace(sheet, report=sheet.report.copy()).read(found, unique=["label"])
         is_settled = options.id_column is not None or len(sheet.header) == 2
@@ -58,6 +61,21 @@ def read_columns(sheet: Sheet, options: TaxonomyOptions) -> Table:
     if kept.get("label") == ends.get("parent", -1):
         del kept["label"]
     return sheet.read(kept | ends if by_name else with_label(sheet, kept | ends), unique=["label"])
+
+
+def _parents_by_id(sheet: Sheet, found: dict[str, int]) -> int:
+    """Of `parent` and `parent_id`, one may hold labels."""
+    usual = sheet.find_each(["parent", *COLUMNS["parent"]])
+    others = [at for at in usual if at not in found.values()]
+    if not others:
+        return found["parent"]
+    cells = sheet.cells([found["id"], found["parent"], *others], whole=True)
+    links = {at: Linkage.of(cells[found["id"]], cells[at]) for at in (found["parent"], *others)}
+    best = next((at for at in others if links[at].holds()), None)
+    if best is None or links[found["parent"]].fit.found:
+        return found["parent"]
+    note_choice(sheet, sheet.title(best), "parents", "its values are ids")
+    return best
 
 
 def _id_column(sheet: Sheet, found: dict[str, int]) -> int:

@@ -1,0 +1,61 @@
+"""Columns that hold known ids by chance: years, counts, row numbers and other editions."""
+
+import pandas as pd
+import pytest
+
+from ontobridge import read_taxonomy
+from tests.formats.checks import both_sides, graph, pairs, refused
+
+
+def flat(*ids):
+    return pd.DataFrame({"id": list(map(str, ids))})
+
+
+def table(header, row, count=12):
+    return pd.DataFrame([row(n) for n in range(1, count + 1)], columns=header.split())
+
+
+LETTERS, NUMBERS = flat("a", "b"), flat(1, 2, 3, 4)
+OTHER = table("object concept", lambda n: (n, "ab"[n % 2]))
+
+
+def test_numbers_do_not_swap_two_columns():
+    firms = table("firm sic", lambda n: (n % 4 + 1, 2 if n % 2 else 90 + n), 30)
+    with refused("cannot tell which column holds the concepts"):
+        both_sides(NUMBERS, LETTERS, firms, OTHER)
+
+
+def test_counts_cast_no_doubt_on_a_column_called_concept():
+    rows = table("object concept count", lambda n: (n, 2 if n % 2 else 90 + n, n % 3 + 1), 60)
+    assert pairs(both_sides(NUMBERS, LETTERS, rows, OTHER)[0])[:2] == [("1", "2"), ("2", "92")]
+
+
+def firms_from(first):
+    return table("firm term year", lambda n: (f"f{first + n}", "ab"[n % 2], 2000 + n))
+
+
+def test_years_do_not_replace_the_first_column():
+    left, right = both_sides(LETTERS, LETTERS, firms_from(0), firms_from(6))
+    assert (pairs(left)[0], pairs(right)[0]) == (("f1", "b"), ("f7", "b"))
+    with refused("cannot tell which column holds the objects"):
+        both_sides(LETTERS, LETTERS, firms_from(0), firms_from(11))
+
+
+def test_row_numbers_do_not_replace_named_objects():
+    genes = table("n gene term", lambda n: (n, f"E{n}", "ab"[n % 2]))
+    assert pairs(both_sides(LETTERS, LETTERS, genes, OTHER)[0])[0] == ("E1", "b")
+
+
+def test_one_column_does_not_pass_for_two_editions():
+    old, new = flat(11, 12, 13), flat(11, 12, 14)
+    firms = table("id code code_new", lambda n: (f"f{n}", 11 + n % 3, (11, 12, 14)[n % 3]))
+    with refused("code_new"):
+        both_sides(old, new, firms, firms)
+    left, right = both_sides(old, new, firms, firms, right_concept_column="code_new")
+    assert (pairs(left)[1], pairs(right)[1]) == (("f2", "13"), ("f2", "14"))
+
+
+@pytest.mark.parametrize("header", ["parent,parent_id", "parent_id,parent"])
+def test_parents_by_label_and_by_id(saved, header):
+    path = saved("t.csv", f"id,label,{header}\n1,Boats,,\n2,Canoes,Boats,1\n")
+    assert graph(read_taxonomy(path)) == ({"1": "Boats", "2": "Canoes"}, [("2", "1")])
