@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from ontobridge import read_taxonomy
+from ontobridge import read_annotations, read_taxonomy
 from tests.formats.checks import both_sides, graph, pairs, refused
 
 
@@ -59,3 +59,17 @@ def test_one_column_does_not_pass_for_two_editions():
 def test_parents_by_label_and_by_id(saved, header):
     path = saved("t.csv", f"id,label,{header}\n1,Boats,,\n2,Canoes,Boats,1\n")
     assert graph(read_taxonomy(path)) == ({"1": "Boats", "2": "Canoes"}, [("2", "1")])
+
+
+def test_a_year_names_a_column_of_codes_like_it(saved):
+    path = saved("t.csv", "firm,2007,2017\nx,2011,2012\ny,2013,2014\n")
+    assert pairs(read_annotations(path, concept_column="2017")) == [("x", "2012"), ("y", "2014")]
+
+
+@pytest.mark.parametrize("header", ["", "from,to\n"])
+def test_terms_that_come_first_get_a_warning(saved, caplog, header):
+    path = saved("t.csv", header + "GO:1,11\nGO:1,12\n")
+    assert pairs(read_annotations(path, concept_column="1")) == [("11", "GO:1"), ("12", "GO:1")]
+    assert not caplog.text
+    read_annotations(path)
+    assert "If those are the concepts" in caplog.text

@@ -11,6 +11,7 @@ from ontobridge.loaders.tables.table import locate
 from ontobridge.loaders.tables.where import filtered
 from ontobridge.toolkit.annotations import Coded
 from ontobridge.toolkit.options import option
+from ontobridge.toolkit.report import log
 
 SYMBOLS = names("symbol gene_symbol db_object_symbol hgnc_symbol entrez_gene_symbol gene_name")
 OBJECT_IDS = names("""object_id db_object_id ncbi_gene_id entrez_gene_id entrez_id gene_id
@@ -154,6 +155,22 @@ def key_positions(
     raise sheet.error(
         f"cannot tell which column holds the {role}s: {sheet.outline()}", how_to_name(role)
     )
+
+
+def warn_if_reversed(sheet: Sheet, keys: dict[str, int]) -> None:
+    """Enrichment tools put the term first, but objects may be CURIEs too, so the order stands."""
+    is_named = keys["object"] in named_objects(sheet) or keys["concept"] in named_concepts(sheet)
+    if is_named or _holds_curies(sheet, keys["concept"]):
+        return
+    if _holds_curies(sheet, keys["object"]):
+        log.warning(
+            "%s: %s is taken for the objects by its position, but holds ids such as %s. "
+            "If those are the concepts, give %s.",
+            sheet.report.source,
+            sheet.title(keys["object"]),
+            filled(sheet.sample[keys["object"]].values)[0],
+            option("concept_column", str(keys["object"] + 1)),
+        )
 
 
 def _has_two_columns(sheet: Sheet) -> bool:

@@ -197,6 +197,8 @@ class AnnotationTable:
     def annotations(self, others: pa.StringArray | None = None) -> Annotations:
         """`others` are the objects of the other side."""
         sheet, keys = self.sheet, self.keys()
+        if self.concept_at is None and self.object_at is None:
+            columns.warn_if_reversed(sheet, keys)
         table = self.table(keys)
         table = Table(dict(table.columns), table.lines, sheet.report.copy())
         add_counts(table.report, self._tables.popitem()[1].report)

@@ -101,6 +101,8 @@ def find_header(rows: Sequence[Row], columns: Names, is_id: IsId | None = None) 
     best = max(candidates, key=lambda row: (known(row), not is_comment(row[1])))
     if known(best) >= 2 or (known(best) and width == 1 and best[0] <= body[:3][-1][0]):
         return header(best)
+    if any(cell.isdecimal() and cell in usual for cell in body[0][1]):
+        return header(body[0])  # The user names a year, which looks like the codes below it.
     if _heads_a_vector([cells for _, cells in body]):
         return header(body[0])
     first, *later = [row for row in body if _filled(row[1]) >= min(width, 2)]
