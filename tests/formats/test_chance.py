@@ -73,3 +73,17 @@ def test_terms_that_come_first_get_a_warning(saved, caplog, header):
     assert not caplog.text
     read_annotations(path)
     assert "If those are the concepts" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "odd"),
+    [
+        ("id,parent\n1,\n2,1\nTotal,1\n", ["Total"]),
+        ("code,title\n(code),(text)\nA1,Boats\nB2,Kites\n", ["(code)"]),
+        ("```csv\ncode,title\nA1,Boats\nB2,Kites\nC3,Cars\n```\n", ["```"]),
+        ("id,parent\nTOTAL,\n1,TOTAL\n", None),
+    ],
+)
+def test_rows_that_frame_a_taxonomy_are_reported(saved, text, odd):
+    report = read_taxonomy(saved("t.csv", text)).report
+    assert report.examples.get("concepts look like totals, units or markup") == odd

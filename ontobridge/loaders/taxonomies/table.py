@@ -25,6 +25,8 @@ from ontobridge.toolkit.sparse import Csr
 from ontobridge.toolkit.taxonomy import Taxonomy, text_column, texts_of
 
 IS_A = frozenset({"", "isa", "subclassof", "rdfssubclassof", "broader", "skosbroader", "hypernym"})
+_LONERS = "concepts have no parent and no child"
+_MARGIN = r"(?i)^(?:(?:grand |sub)?totals?:?|sum|```.*|\(.*\)|\[.*\])$"
 
 
 def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) -> Taxonomy:
@@ -52,6 +54,7 @@ def read_taxonomy(source: InputFile | pd.DataFrame, options: TaxonomyOptions) ->
         _notice_loners(draft, text_column(roots), text_column(list(above.values())))
     elif "parent" not in table:
         draft.report.format = f"flat vocabulary {draft.report.format}".strip()
+    _notice_margins(draft, table)
     if options.hierarchy == "parent" and not draft.columns:
         _notice_hidden_hierarchy(draft, table, sheet)
     return draft.finish(options)
@@ -195,7 +198,17 @@ def _notice_loners(draft: Draft, roots: pa.StringArray, parents: pa.StringArray)
     linked = parents.filter(pc.is_in(parents, roots))
     loners = texts_of(roots.filter(pc.invert(pc.is_in(roots, linked))))
     loners = [id_ for id_ in loners if id_ not in draft.retired]
-    draft.report.notice("concepts have no parent and no child", len(loners), loners)
+    draft.report.notice(_LONERS, len(loners), loners)
+
+
+def _notice_margins(draft: Draft, table: Table) -> None:
+    """A first or last row may only frame the table. `Total` is also a real code, so it stays."""
+    rim = table.take(np.isin(np.arange(len(table)), [0, len(table) - 1]))
+    ids = rim.columns["id"].decode()
+    odd = texts_of(ids.filter(pc.match_substring_regex(ids, _MARGIN)))
+    odd = [id_ for id_ in odd if "parent" not in table or not table.equal("parent", id_).any()]
+    odd = [id_ for id_ in odd if id_ not in draft.report.examples.get(_LONERS, ())]
+    draft.report.notice("concepts look like totals, units or markup", len(odd), odd)
 
 
 def _notice_hidden_hierarchy(draft: Draft, table: Table, sheet: Sheet) -> None:
