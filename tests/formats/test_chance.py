@@ -87,3 +87,21 @@ def test_terms_that_come_first_get_a_warning(saved, caplog, header):
 def test_rows_that_frame_a_taxonomy_are_reported(saved, text, odd):
     report = read_taxonomy(saved("t.csv", text)).report
     assert report.examples.get("concepts look like totals, units or markup") == odd
+
+
+@pytest.mark.parametrize(("header", "first"), [("gene_id tax_id", 5), ("V1 V2", 0)])
+def test_objects_that_are_all_codes_too(header, first):
+    rows = table(header, lambda n: (first + n, (5, 6, 99)[n % 3]))
+    left, _ = both_sides(flat(*range(1, 30)), LETTERS, rows, OTHER)
+    assert pairs(left)[0] == (str(first + 1), "6")
+
+
+def test_unknown_concepts_do_not_swap_two_columns():
+    rows = table("word sense", lambda n: ("abcd"[n % 4], "bxyz"[n % 4]))
+    with refused("cannot tell which column holds the concepts"):
+        both_sides(flat(*"abcd"), LETTERS, rows, OTHER)
+
+
+def test_one_column_may_hold_two_vocabularies():
+    rows = table("id term n", lambda n: (f"g{n // 2}", (2, "a")[n % 2], n % 3 + 1))
+    assert pairs(both_sides(NUMBERS, LETTERS, rows, rows)[0])[:2] == [("g0", "a"), ("g1", "2")]

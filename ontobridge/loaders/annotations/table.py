@@ -89,16 +89,25 @@ class AnnotationTable:
         if flags := not is_long and matrix.flag_columns(sheet, holds, reserved):
             self._take_matrix(*flags)
         elif holds and len(sheet.header) > 1:
+            is_pair = len(sheet.header) == 2
+            # Beside a column named for objects, the other is as good as named.
+            beside = [1] if is_pair and columns.named_objects(sheet) == [0] else []
             self.concept_at = column_holding(
                 sheet,
                 holds,
                 role="concepts",
                 fix=columns.how_to_name("concept"),
-                named=named,
-                usual=1 if len(sheet.header) == 2 else None,
+                named=named or beside,
+                usual=1 if is_pair else None,
                 among=[at for at in columns.candidates(sheet) if at != self.object_at],
             )
             self._searched = self.concept_at not in (None, *named)
+
+    def known_concepts(self) -> set[str]:
+        """Among the first rows of the chosen column."""
+        if self.concept_at is None or self._is_concept is None:
+            return set()
+        return set(filter(self._is_concept, self.sheet.sample[self.concept_at].values.to_pylist()))
 
     def check_for_rivals(self) -> None:
         """Raise doubt if another column holds the concepts as well as the chosen one."""

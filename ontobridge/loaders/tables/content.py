@@ -62,8 +62,8 @@ def contenders(
     """Those that hold known ids and that no other one beats, best first. Several mean doubt.
 
     The first of the `named` that holds any wins, unless another is far better. The `usual` one,
-    which has only its position to speak for it, wins if it is as good as the best. Numbers
-    alone never oust it, since years and counts are known ids by chance.
+    which has only its position to speak for it, wins if it is as good as the best. Only far
+    better text ousts it without doubt, since years and counts are known ids by chance.
     """
     held = {key: fit for key, fit in fits.items() if fit.found}
 
@@ -76,12 +76,13 @@ def contenders(
         return [*left, favourite] if is_beaten(favourite, FAR) else [favourite]
     if usual in left and held[usual].share >= NEARLY_ALL * held[left[0]].share:
         return [usual]
-    if usual in held and not held[usual].counts_rows:
-        rivals = [key for key in left if key != usual]
-        if all(held[key].numeric for key in rivals):
-            is_text = not held[usual].numeric
-            return [usual] if is_text and not is_beaten(usual, FAR) else [*rivals, usual]
-    return left
+    if usual not in held or held[usual].counts_rows:
+        return left
+    rivals = [key for key in left if key != usual and not held[key].counts_rows]
+    has_text = not all(held[key].numeric for key in rivals)
+    if is_beaten(usual, FAR):
+        return left if has_text else [*rivals, usual]
+    return [*rivals, usual] if has_text or held[usual].numeric else [usual]
 
 
 def doubt(sheet: Sheet, role: str, candidates: Mapping[str, Fit], fix: str) -> OntobridgeError:
