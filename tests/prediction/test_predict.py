@@ -10,6 +10,7 @@ import ontobridge
 from benchmarks.prediction import cafaeval_fmax
 from benchmarks.prediction_tasks import inherited, is_held_out
 from ontobridge import OntobridgeError, Taxonomy
+from ontobridge.toolkit.prediction.calibration import Calibration, Sample
 from ontobridge.toolkit.prediction.matrices import scaled
 from ontobridge.toolkit.prediction.neighbours import PENALTY, Index
 from tests.prediction.conftest import LEAVES, chance
@@ -170,3 +171,14 @@ def test_the_command(cli, files, small):
     assert table.object.tolist() == [f"new{n}" for n in range(100, 110)]
     refusal = cli("predict", *files, "--all", "--per-object", 2, code=1).stderr
     assert "--per-object does not go with --all" in refusal
+
+
+def test_twins_weigh_as_much_as_they_tell():
+    """Groups' shares come from a beta distribution worth 16 objects, and the blend is blind."""
+    random = np.random.default_rng(0)
+    shares = random.beta(4, 12, 20_000)
+    twins = np.stack([random.binomial(40, shares), np.full(len(shares), 40)])
+    features, truth = np.zeros((1, len(shares))), random.random(len(shares)) < shares
+    calibration = Calibration.fit(Sample(features, twins, truth, np.ones(len(shares))))
+    found = calibration.probabilities(features[:, :3], np.array([[0, 0, 60], [0, 80, 80]]))
+    assert found == pytest.approx([4 / 16, 4 / 96, 64 / 96], abs=0.01)

@@ -12,12 +12,15 @@ PENALTY = 3.0
 PENALTY_ON_PRODUCTS = 30.0
 KNOTS = logit([1e-12, 0.001, 0.01, 0.05, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 0.97, 1 - 1e-12])
 MOST_STEPS = 30
+# How many objects the blend may be worth beside an object's twins. In a tie, the first is taken.
+WORTHS = 2.0 ** np.arange(12, 2, -1)
 
 
 class Sample(NamedTuple):
     """Pairs of a held-out object and a target."""
 
     features: Floats  # a column for each pair
+    twins: Floats  # two rows: how many of the object's twins have the target, and of how many
     truth: Flags
     weights: Floats  # how many pairs each stands for
 
@@ -62,10 +65,15 @@ class Blend(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """The blend, bent by a rising curve to the share that came true at each level."""
+    """The blend, bent by a rising curve to the share that came true at each level.
+
+    That is the prior for a count among the object's twins, the known objects with the same left
+    concepts. The blend cannot tell 3 in 80 from a faint likeness, and the count can.
+    """
 
     blend: Blend
     curve: Floats  # log odds at the knots
+    worth: float  # of the prior, in objects
 
     @staticmethod
     def fit(sample: Sample) -> "Calibration":
@@ -73,15 +81,31 @@ class Calibration(NamedTuple):
         blended = blend.log_odds(sample.features)
         tents = np.stack([np.interp(blended, KNOTS, tent) for tent in np.eye(len(KNOTS))])
         shifts = _regress(sample._replace(features=tents), blended, np.full(len(KNOTS), PENALTY))
-        return Calibration(blend, np.maximum.accumulate(KNOTS + shifts))
+        curve = np.maximum.accumulate(KNOTS + shifts)
+        priors = _bent(blended, curve)
 
-    def probabilities(self, features: Floats) -> Floats:
-        return expit(np.interp(self.blend.log_odds(features), KNOTS, self.curve))
+        def likelihood(worth: float) -> float:
+            p = _updated(priors, worth, sample.twins)
+            return float(sample.weights @ np.log(np.where(sample.truth, p, 1 - p) + 1e-12))
+
+        return Calibration(blend, curve, max(WORTHS, key=likelihood))
+
+    def probabilities(self, features: Floats, twins: Floats) -> Floats:
+        return _updated(_bent(self.blend.log_odds(features), self.curve), self.worth, twins)
+
+
+def _bent(log_odds: Floats, curve: Floats) -> Floats:
+    return expit(np.interp(log_odds, KNOTS, curve))
+
+
+def _updated(priors: Floats, worth: float, twins: Floats) -> Floats:
+    """The mean of a beta distribution, after the twins are seen."""
+    return (worth * priors + twins[0]) / (worth + twins[1])
 
 
 def _regress(sample: Sample, offset: Floats, penalties: Floats) -> Floats:
     """Penalised logistic regression by Newton's method."""
-    terms, truth, weights = sample
+    terms, truth, weights = sample.features, sample.truth, sample.weights
     signs = np.where(truth, -1, 1)
 
     def loss(slopes: Floats) -> float:

@@ -16,6 +16,7 @@ from ontobridge.toolkit.sparse import Flags, Floats, Ints
 CELLS_AT_ONCE = 1_000_000  # objects times targets
 # Log odds are taken with these margins, since a regression can give 0 or 1 and be wrong.
 MARGIN_AT_0, MARGIN_AT_1 = 0.002, 0.02
+TWIN_COSINE = 1 - 1e-9  # 1, but for rounding
 
 
 class Evidence(NamedTuple):
@@ -26,6 +27,8 @@ class Evidence(NamedTuple):
     prior: Floats
     gains: tuple[Floats, ...]  # each objects by targets: an estimate less the prior
     traits: Floats  # of the objects themselves
+    n_twins: Floats  # known objects with the same left concepts
+    twins_with: Floats  # objects by targets: how many of those have it
 
     def features(self, objects: Ints, targets: Ints) -> Floats:
         """One column for each pair. The first row is the log odds by ridge regression."""
@@ -34,6 +37,9 @@ class Evidence(NamedTuple):
         estimates = np.clip(estimates, prior / 10, 1)
         odds = np.log((estimates + MARGIN_AT_0) / (1 + MARGIN_AT_1 - estimates))
         return np.concatenate([odds, self.traits[:, objects]])
+
+    def twins(self, objects: Ints, targets: Ints) -> Floats:
+        return np.stack([self.twins_with[objects, targets], self.n_twins[objects]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +91,10 @@ class Estimators:
         expected = np.maximum(1 + ridge.sum(axis=1) / self.prior.sum(), 0)
         traits = np.log1p([lengths, expected])
         gains = ridge, self.themes.gains(vectors), best, mean
-        return Evidence(vectors, near, self.prior, gains, traits)
+        nearest = near.profiles[:, 0]
+        n_twins = self.index.sizes[nearest] * (near.similarities[:, 0] > TWIN_COSINE)
+        twins_with = scaled(self.means[nearest], n_twins).toarray()
+        return Evidence(vectors, near, self.prior, gains, traits, n_twins, twins_with)
 
 
 def _unit_vectors(profiles: csr_array, rarity: Floats) -> tuple[csr_array, Floats]:

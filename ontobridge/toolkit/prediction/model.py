@@ -71,8 +71,8 @@ class Model:
         rivals = np.full(len(unseen), float(n))
         np.minimum.at(rivals, parents.row_numbers(), n * prior[parents.indices])
         own[unseen] = caps[unseen] / (rivals + 2)
-        features = evidence.features(objects[varying], targets[varying])
-        own[varying] = self.calibration.probabilities(features)
+        at = objects[varying], targets[varying]
+        own[varying] = self.calibration.probabilities(evidence.features(*at), evidence.twins(*at))
         return np.minimum(_rounded(own), caps)
 
 
@@ -113,4 +113,5 @@ def _samples(estimators: Estimators, held: Examples, per_object: float) -> Itera
         interest = np.where(truth, 1, np.minimum(2 * estimate + 0.005, 1))
         chances = np.minimum(interest * (per_object * len(truth) / max(interest.sum(), 1)), 1)
         drawn = objects, columns = np.nonzero(random.random(truth.shape) < chances)
-        yield Sample(evidence.features(objects, varying[columns]), truth[drawn], 1 / chances[drawn])
+        at = objects, varying[columns]
+        yield Sample(evidence.features(*at), evidence.twins(*at), truth[drawn], 1 / chances[drawn])
