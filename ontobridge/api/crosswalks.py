@@ -94,7 +94,8 @@ def crosswalk(
     dataset = read_dataset(data, Parts(with_text=True))
     reports, object_weights, amounts, codes = [], None, None, None
     if "weights" in sources:
-        object_weights, report = read_weights(sources["weights"], dataset.objects.ids)
+        sides = dataset.left, dataset.right
+        object_weights, report = read_weights(sources["weights"], dataset.objects.ids, sides)
         reports.append(logged(report))
     if "apply" in sources:
         amounts = read_amounts(sources["apply"], dataset.left)

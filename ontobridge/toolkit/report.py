@@ -19,7 +19,8 @@ log = logging.getLogger("ontobridge")
 # A phrase's first plural, and the verb that agrees with it, if one follows.
 _PLURAL = re.compile(
     r"([a-z]+s)\b(?:((?: that)? )"
-    r"(are|were|have|change|come|hold|lack|leave|lose|merge|name|occur|repeat|share|start)\b)?"
+    r"(are|were|have"
+    r"|borrow|change|come|hold|lack|leave|lose|merge|name|occur|repeat|share|start)\b)?"
 )
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "entries": "entry", "prefixes": "prefix"}
 

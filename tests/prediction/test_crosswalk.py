@@ -204,3 +204,14 @@ def test_the_command_without_any_labels(cli, files, written):
     assert output.stdout.split()[:4] == ["consequent", "consequent_label", "jobs", "R"]
     assert float(output.stdout.split()[-1]) == 10
     assert "jobs: all 10 placed" in output.stderr
+
+
+def test_one_table_of_firms_gives_both_codes_and_the_weights(written):
+    old = Taxonomy.from_edges([("2011", "20"), ("2013", "20"), ("4911", "49")])
+    new = Taxonomy.from_edges([("311611", "311"), ("311612", "311"), ("221111", "221")])
+    rows = [("2011", "311611", 10)] * 5 + [("2011", "311612", 150)]
+    rows += [("2013", "311612", 7), ("4911", "221111", 7)]
+    lines = (f"F{n},{sic},{naics},{size}\n" for n, (sic, naics, size) in enumerate(rows))
+    firms = written("id,sic,naics,employees\n" + "".join(lines))
+    table = ontobridge.crosswalk(old, new, firms, firms, weights=firms)
+    assert of(table, "2011") == pytest.approx({"311611": 0.25, "311612": 0.75})

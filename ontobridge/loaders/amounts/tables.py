@@ -1,7 +1,7 @@
 """Which column holds the ids, which the numbers, and what the others are."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from ontobridge.loaders.amounts.numbers import is_missing, is_numeric, quantities
 from ontobridge.loaders.annotations.columns import COLUMNS
 from ontobridge.loaders.io.files import InputFile
+from ontobridge.loaders.tables.content import NEARLY_ALL
 from ontobridge.loaders.tables.sheet import Names, Table, folded, names
 from ontobridge.loaders.tables.table import open_sheet
 from ontobridge.toolkit.crosswalk.amounts import Amounts
@@ -78,6 +79,10 @@ class _Keyed:
             and not (_NO_QUANTITY.search(name) or _PERIOD.fullmatch(folded(name)))
         ]
 
+    def holds_codes(self, at: str, taxonomy: Taxonomy) -> bool:
+        cells = set(self.table.texts(at)) - {""}
+        return bool((taxonomy.numbers(cells) >= 0).sum() >= NEARLY_ALL * len(cells))
+
     def error(self, cause: str, fix: str) -> OntobridgeError:
         return OntobridgeError(cause, fix=fix, source=self.table.report.source)
 
@@ -89,9 +94,9 @@ def _heads_years(row: dict[str, str], key: str) -> bool:
 
 
 def read_weights(
-    source: InputFile | pd.DataFrame, objects: pa.StringArray
+    source: InputFile | pd.DataFrame, objects: pa.StringArray, sides: Sequence[Taxonomy]
 ) -> tuple["pd.Series[float]", LoadReport]:
-    """Each object's weight: the column of that name, or else the only one of numbers."""
+    """Each object's weight: the column of that name, or else the only numbers that are no codes."""
     keyed = _Keyed.read(
         source,
         WEIGHTS,
@@ -100,6 +105,11 @@ def read_weights(
     )
     named = [at for at, name in keyed.header.items() if folded(name) in ("weight", "weights")]
     found = named or keyed.numeric() or list(keyed.header)
+    if len(found) > 1 and not named:
+        sizes = [at for at in found if not any(keyed.holds_codes(at, side) for side in sides)]
+        if len(found := sizes or found) == 1:
+            choice = f"{keyed.header[found[0]]!r} for the weights: the other numbers are codes"
+            keyed.table.report.notice("columns chosen by content", 1, [choice])
     if len(found) != 1:
         listed = ", ".join(keyed.header[at] for at in found)
         cause = f"any of {listed} could be the weight" if found else "no column holds weights"

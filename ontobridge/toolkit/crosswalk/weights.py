@@ -69,7 +69,7 @@ def make_crosswalk(
     borrowing = codes[(inherited + matched)[codes] > 0]
     for count, what, concerned in (
         (report.leave_out, "left codes with no objects and nothing to borrow", lost),
-        (report.notice, f"left codes have under {ENOUGH_OBJECTS} objects, and borrow", borrowing),
+        (report.notice, f"left codes borrow, with under {ENOUGH_OBJECTS} objects", borrowing),
     ):
         count(what, len(concerned), (dataset.left.ids[code] for code in concerned))
     return table, report
