@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.harness import need_shared_data
 from benchmarks.matching_tasks import Task, fitted_tasks
 from ontobridge.toolkit.matching import logistic, weights
-from ontobridge.toolkit.matching.evidence import Evidence, gather
+from ontobridge.toolkit.matching.evidence import PairEvidence, gather
 from ontobridge.toolkit.matching.model import Alone, Together
 from ontobridge.toolkit.matching.pairs import ranks_within
 
@@ -24,7 +24,7 @@ SAMPLED = 8  # Of the false pairs that are far down their concept's list, one st
 @dataclass(frozen=True)
 class Case:
     task: Task
-    evidence: Evidence
+    evidence: PairEvidence
 
     @staticmethod
     def of(task, embed=None):

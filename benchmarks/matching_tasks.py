@@ -17,7 +17,7 @@ from ontobridge.loaders.options import TaxonomyOptions
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.holdout import held_out
 from ontobridge.toolkit.matching.confidence import best_cut
-from ontobridge.toolkit.matching.pairs import Pairs
+from ontobridge.toolkit.matching.pairs import ConceptPairs
 from ontobridge.toolkit.objects import Objects
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -48,7 +48,9 @@ class Task:
     @property
     def truth(self):
         left, right = self.dataset.left, self.dataset.right
-        return Pairs.of(left.numbers(self.links.antecedent), right.numbers(self.links.consequent))
+        return ConceptPairs.of(
+            left.numbers(self.links.antecedent), right.numbers(self.links.consequent)
+        )
 
     def judged(self, pairs):
         return np.isin(pairs.a, self.truth.a) | self.complete

@@ -16,7 +16,7 @@ from ontobridge.toolkit.options import PathLike
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
 
-class Format(NamedTuple):
+class OutputFormat(NamedTuple):
     name: str
     module: str
     extensions: str  # the usual one first
@@ -29,25 +29,25 @@ class Format(NamedTuple):
 _LINKS = "rules weights"
 
 FORMATS = (
-    Format("TSV", "tables.tsv", ".tsv .txt"),
-    Format("CSV", "tables.csv", ".csv"),
-    Format("JSON", "tables.json", ".json", "table benchmark comparison"),
-    Format("Parquet", "tables.parquet", ".parquet", compressed=True),
-    Format("xlsx", "tables.xlsx", ".xlsx", compressed=True),
-    Format("SSSOM", "mappings.sssom", ".sssom.tsv .sssom", _LINKS, "predicate metadata"),
-    Format("SSSOM JSON", "mappings.sssom_json", ".sssom.json", _LINKS, "predicate metadata"),
-    Format("Alignment", "mappings.alignment", ".rdf .xml", _LINKS, "predicate metadata"),
-    Format("CAFA", "cafa", ".cafa.tsv .cafa", "predictions"),
-    Format("OBO", "ontologies.obo", ".obo", "taxonomy"),
-    Format("Turtle", "ontologies.turtle", ".ttl", "taxonomy", "metadata"),
-    Format(
+    OutputFormat("TSV", "tables.tsv", ".tsv .txt"),
+    OutputFormat("CSV", "tables.csv", ".csv"),
+    OutputFormat("JSON", "tables.json", ".json", "table benchmark comparison"),
+    OutputFormat("Parquet", "tables.parquet", ".parquet", compressed=True),
+    OutputFormat("xlsx", "tables.xlsx", ".xlsx", compressed=True),
+    OutputFormat("SSSOM", "mappings.sssom", ".sssom.tsv .sssom", _LINKS, "predicate metadata"),
+    OutputFormat("SSSOM JSON", "mappings.sssom_json", ".sssom.json", _LINKS, "predicate metadata"),
+    OutputFormat("Alignment", "mappings.alignment", ".rdf .xml", _LINKS, "predicate metadata"),
+    OutputFormat("CAFA", "cafa", ".cafa.tsv .cafa", "predictions"),
+    OutputFormat("OBO", "ontologies.obo", ".obo", "taxonomy"),
+    OutputFormat("Turtle", "ontologies.turtle", ".ttl", "taxonomy", "metadata"),
+    OutputFormat(
         "report", "report.pages", ".html", "rules benchmark comparison",
         "hide_objects metadata", most_rules=100_000,
     ),
 )  # fmt: skip
 
 
-def formats_for(content: str) -> list[Format]:
+def formats_for(content: str) -> list[OutputFormat]:
     return [format for format in FORMATS if {content, "table"} & set(format.holds.split())]
 
 
@@ -60,12 +60,12 @@ def is_mapping_file(path: PathLike) -> bool:
     )
 
 
-def usual_extensions(formats: list[Format]) -> str:
+def usual_extensions(formats: list[OutputFormat]) -> str:
     *others, last = (format.extensions.split()[0] for format in formats)
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def format_of(path: Path, content: str) -> Format:
+def format_of(path: Path, content: str) -> OutputFormat:
     """By the longest known ending, under that of any compression. A device takes TSV."""
     name = Path(path.name.lower())
     compressed = name.suffix in COMPRESSIONS

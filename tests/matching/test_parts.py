@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from ontobridge.toolkit.matching import logistic
 from ontobridge.toolkit.matching.confidence import best_cut
 from ontobridge.toolkit.matching.embeddings import nearest_vectors
-from ontobridge.toolkit.matching.pairs import Pairs, ranks_within
+from ontobridge.toolkit.matching.pairs import ConceptPairs, ranks_within
 from ontobridge.toolkit.matching.products import nearest, products
 from ontobridge.toolkit.matching.structure import Shape, agreement
 from tests.matching.toys import taxonomy
@@ -85,7 +85,7 @@ def test_no_other_cut_does_better_on_links_drawn_from_the_confidences():
 
 def test_a_link_is_no_evidence_for_itself():
     shape = Shape.of(taxonomy("L", "", "", "", edges=[(1, 0), (2, 0)]))
-    pairs = Pairs.of([0, 1, 2], [0, 1, 2])
+    pairs = ConceptPairs.of([0, 1, 2], [0, 1, 2])
     around = agreement(shape, shape, pairs, np.array([0, 1.0, 0]))
     assert around.siblings == pytest.approx([0, 0, 0.5**0.5])
     assert around.children == pytest.approx([(1 / 1.5) ** 0.5, 0, 0])

@@ -32,20 +32,20 @@ _JUSTIFICATIONS = {
 }
 
 
-class Rows(NamedTuple):
+class MappingRows(NamedTuple):
     frame: pd.DataFrame  # as it was given
     links: pd.DataFrame  # as in a `LinkTable`, with `negated`, and maybe `confidence` and `score`
 
 
-def rows_of(batches: Batches, predicate: str | None) -> Iterator[Rows]:
+def rows_of(batches: Batches, predicate: str | None) -> Iterator[MappingRows]:
     """`predicate` wins over the table's own."""
     for batch in batches:
         # Without its `attrs`, which pandas copies deeply at every step.
         frame = pd.DataFrame(batch, copy=False).reset_index(drop=True)
-        yield Rows(frame, _links(frame, predicate).join(_figures(frame)))
+        yield MappingRows(frame, _links(frame, predicate).join(_figures(frame)))
 
 
-def rejected_rows(attrs: Mapping[str, object]) -> Iterator[Rows]:
+def rejected_rows(attrs: Mapping[str, object]) -> Iterator[MappingRows]:
     """`match` keeps the links that a curator rejected out of its table."""
     if rejected := attrs.get("rejected"):
         frame = pd.DataFrame(rejected).assign(predicate_modifier="Not", evidence="known")

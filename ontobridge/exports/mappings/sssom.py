@@ -14,7 +14,7 @@ from ontobridge.exports.contents import RuleExport, peek
 from ontobridge.exports.files import open_bytes
 from ontobridge.exports.mappings.curies import Curies
 from ontobridge.exports.mappings.header import commented, set_slots
-from ontobridge.exports.mappings.rows import Rows, numbers, rejected_rows, rows_of, texts
+from ontobridge.exports.mappings.rows import MappingRows, numbers, rejected_rows, rows_of, texts
 from ontobridge.exports.mappings.settings import (
     check_options,
     checked_predicate,
@@ -60,7 +60,7 @@ class MappingSet:
         self._curies.warn_of_private()
         return (_REVIEWS if "reviewer_agreement" in self._columns else {}) | slots
 
-    def _table(self, rows: Rows, *, negated: bool) -> pd.DataFrame:
+    def _table(self, rows: MappingRows, *, negated: bool) -> pd.DataFrame:
         frame, links = rows
         table = pd.DataFrame(
             {slot: self._cells(slot, frame[slot]) for slot in self._kept(frame)}, frame.index
@@ -98,7 +98,7 @@ class MappingSet:
             return pd.Series(each(texts(cells).to_frame(slot), slot, spelled), cells.index, str)
         return texts(cells)
 
-    def _notes(self, rows: Rows) -> list[pd.Series]:
+    def _notes(self, rows: MappingRows) -> list[pd.Series]:
         notes = []
         if "score" in rows.links:  # `confidence` must lie in [0, 1], and most measures do not.
             options = self._attrs.get("options")

@@ -10,45 +10,61 @@ from ontobridge.toolkit.mining.scoring.measures import MEASURES
 from ontobridge.toolkit.rules import CONCEPT_COLUMNS, COUNTS
 
 
-class Wording(NamedTuple):
+class ColumnWording(NamedTuple):
     heading: str
     meaning: str = ""
     style: str = ""  # "share" is shown in percent; "chance" and "log10" are better when smaller
 
 
 WORDINGS = {
-    "rank": Wording("Rank"),
-    "predicate": Wording("Predicate", "How A relates to B."),
-    "score": Wording("Score", "How strong the link is. Higher is stronger."),
-    "weight": Wording("Weight", "The share of A that goes to B. Those of one A sum to 1."),
-    "basis": Wording("Basis", "What the weight was estimated from."),
-    "confidence": Wording("Confidence", "The share of A's objects that have B too.", "share"),
-    "holdout_confidence": Wording(
+    "rank": ColumnWording("Rank"),
+    "predicate": ColumnWording("Predicate", "How A relates to B."),
+    "score": ColumnWording("Score", "How strong the link is. Higher is stronger."),
+    "weight": ColumnWording("Weight", "The share of A that goes to B. Those of one A sum to 1."),
+    "basis": ColumnWording("Basis", "What the weight was estimated from."),
+    "confidence": ColumnWording("Confidence", "The share of A's objects that have B too.", "share"),
+    "holdout_confidence": ColumnWording(
         "Held out", "The confidence on objects that were kept out of the mining.", "share"
     ),
-    "status": Wording("Status", "Whether the link is proposed, or was given as known."),
-    "evidence": Wording("Evidence", "What speaks for the link."),
-    "name_similarity": Wording("Names alike", "How alike the labels and synonyms are, up to 1."),
-    "text_similarity": Wording("Texts alike", "How alike the definitions and contexts are."),
-    "embedding_similarity": Wording("Meanings alike", "How alike a language model finds them."),
-    "structure_agreement": Wording("Relatives agree", "How well their parents and children link."),
-    "n_ab": Wording("Both", "The objects that have both A and B."),
-    "n_a": Wording("With A", "The objects that have A."),
-    "n_b": Wording("With B", "The objects that have B."),
-    "n": Wording("All objects", "The objects that were counted."),
-    "left_sources": Wording("Sources of A", "The papers or diseases that give its objects A."),
-    "right_sources": Wording("Sources of B", "The papers or diseases that give its objects B."),
-    "log10_p_value": Wording("p-value", "How likely so many shared objects are by luck.", "log10"),
-    "p_value": Wording("p-value", "How likely so many shared objects are by luck.", "chance"),
-    "q_value": Wording("q-value", "The p-value, allowing for all the pairs tried.", "chance"),
-    "holdout_n_ab": Wording("Held out, both", "The held-out objects that have both A and B."),
-    "holdout_n_a": Wording("Held out, with A", "The held-out objects that have A."),
-    "holdout_n_b": Wording("Held out, with B", "The held-out objects that have B."),
-    "holdout_n": Wording("Held out, all", "The objects that were kept out of the mining."),
-    "group": Wording("Finding", "The number of the rule's finding."),
-    "group_size": Wording("Rules in finding", "The rules that rest on nearly the same objects."),
+    "status": ColumnWording("Status", "Whether the link is proposed, or was given as known."),
+    "evidence": ColumnWording("Evidence", "What speaks for the link."),
+    "name_similarity": ColumnWording(
+        "Names alike", "How alike the labels and synonyms are, up to 1."
+    ),
+    "text_similarity": ColumnWording("Texts alike", "How alike the definitions and contexts are."),
+    "embedding_similarity": ColumnWording(
+        "Meanings alike", "How alike a language model finds them."
+    ),
+    "structure_agreement": ColumnWording(
+        "Relatives agree", "How well their parents and children link."
+    ),
+    "n_ab": ColumnWording("Both", "The objects that have both A and B."),
+    "n_a": ColumnWording("With A", "The objects that have A."),
+    "n_b": ColumnWording("With B", "The objects that have B."),
+    "n": ColumnWording("All objects", "The objects that were counted."),
+    "left_sources": ColumnWording(
+        "Sources of A", "The papers or diseases that give its objects A."
+    ),
+    "right_sources": ColumnWording(
+        "Sources of B", "The papers or diseases that give its objects B."
+    ),
+    "log10_p_value": ColumnWording(
+        "p-value", "How likely so many shared objects are by luck.", "log10"
+    ),
+    "p_value": ColumnWording("p-value", "How likely so many shared objects are by luck.", "chance"),
+    "q_value": ColumnWording("q-value", "The p-value, allowing for all the pairs tried.", "chance"),
+    "holdout_n_ab": ColumnWording("Held out, both", "The held-out objects that have both A and B."),
+    "holdout_n_a": ColumnWording("Held out, with A", "The held-out objects that have A."),
+    "holdout_n_b": ColumnWording("Held out, with B", "The held-out objects that have B."),
+    "holdout_n": ColumnWording("Held out, all", "The objects that were kept out of the mining."),
+    "group": ColumnWording("Finding", "The number of the rule's finding."),
+    "group_size": ColumnWording(
+        "Rules in finding", "The rules that rest on nearly the same objects."
+    ),
 }
-IN_A_MAPPING = {"confidence": Wording("Confidence", "How likely the link is to be true.", "share")}
+IN_A_MAPPING = {
+    "confidence": ColumnWording("Confidence", "How likely the link is to be true.", "share")
+}
 # The table starts with these, and with any that have no wording, such as extra measures.
 FIRST_SHOWN = {
     *("predicate", "score", "confidence", "holdout_confidence", "evidence", "n_ab"),
@@ -84,7 +100,7 @@ def column_data(rules: pd.DataFrame) -> list[dict[str, object]]:
     return [
         {
             "name": name,
-            **wordings.get(name, Wording(name, _definition(name)))._asdict(),
+            **wordings.get(name, ColumnWording(name, _definition(name)))._asdict(),
             "numeric": column.dtype.kind in "iuf",
             "shown": name in shown or name not in wordings,
             "values": _values(column),

@@ -14,7 +14,7 @@ from ontobridge.toolkit.taxonomy import Taxonomy
 CHILDREN_SHOWN = 4
 
 
-class Side(NamedTuple):
+class ReportSide(NamedTuple):
     """One end of all the rules, in a taxonomy."""
 
     taxonomy: Taxonomy
@@ -53,7 +53,7 @@ class Side(NamedTuple):
         return found[np.arange(len(found)) - children.indptr[rows] < CHILDREN_SHOWN]
 
 
-def sides_of(rules: pd.DataFrame, origin: Origin | None) -> list[Side]:
+def sides_of(rules: pd.DataFrame, origin: Origin | None) -> list[ReportSide]:
     """Rules of unknown origin get taxonomies without edges."""
     if origin is None:
         taxonomies = [_without_edges(rules, *names) for names in zip(ENDS, LABELS, strict=True)]
@@ -61,7 +61,7 @@ def sides_of(rules: pd.DataFrame, origin: Origin | None) -> list[Side]:
         taxonomies = [origin.dataset.left, origin.dataset.right]
     sizes = (origin and origin.sizes) or (None, None)
     return [
-        Side(taxonomy, _numbers(taxonomy, rules[end]), size)
+        ReportSide(taxonomy, _numbers(taxonomy, rules[end]), size)
         for taxonomy, end, size in zip(taxonomies, ENDS, sizes, strict=True)
     ]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from ontobridge.exports.report.hierarchies import Side
+from ontobridge.exports.report.hierarchies import ReportSide
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.mining.support import Support
 from ontobridge.toolkit.rules import SIDES
@@ -22,7 +22,7 @@ PRIVATE_OPTIONS = ("background", "object_map", "left_where", "right_where")
 class Grounds:
     """What the rules of a page rest on."""
 
-    def __init__(self, dataset: Dataset, sides: list[Side]) -> None:
+    def __init__(self, dataset: Dataset, sides: list[ReportSide]) -> None:
         self._objects, self._support = dataset.objects, Support(dataset)
         self._antecedents, self._consequents = (side.ends for side in sides)
 

@@ -8,13 +8,13 @@ import pandas as pd
 from ontobridge.exports.mappings.settings import checked_predicate
 from ontobridge.exports.mappings.sssom import page_terms
 from ontobridge.exports.options import OutputOptions
-from ontobridge.exports.report.hierarchies import Side
+from ontobridge.exports.report.hierarchies import ReportSide
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.rules import ENDS
 
 
 def review_data(
-    rules: pd.DataFrame, sides: list[Side], options: OutputOptions
+    rules: pd.DataFrame, sides: list[ReportSide], options: OutputOptions
 ) -> dict[str, object]:
     """Reports on the same two taxonomies have the same `key`, and so share their verdicts."""
     # The page spells an id as its taxonomy does, which may have replaced it.

@@ -9,9 +9,10 @@ from ontobridge.toolkit.crosswalk.counts import CodeCounts
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.matching.matcher import match_dataset
 from ontobridge.toolkit.matching.options import Cut
-from ontobridge.toolkit.prediction.matrices import normalised, scaled
+from ontobridge.toolkit.prediction.matrices import normalised
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.weighted import scaled
 
 ENOUGH_OBJECTS = 5
 LEAST_CONFIDENCE = 0.02

@@ -16,10 +16,11 @@ from ontobridge.toolkit.crosswalk.options import CrosswalkOptions
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.errors import OntobridgeError
 from ontobridge.toolkit.objects import Objects
-from ontobridge.toolkit.prediction.matrices import normalised, scaled
+from ontobridge.toolkit.prediction.matrices import normalised
 from ontobridge.toolkit.report import LoadReport
 from ontobridge.toolkit.rules import ConceptColumns
 from ontobridge.toolkit.sparse import Csr, Floats, Ints
+from ontobridge.toolkit.weighted import scaled
 
 SOURCES = ("objects", "parent", "match")
 CELLS_AT_ONCE = 10_000_000  # left codes times right ones, if all were filled

@@ -14,7 +14,7 @@ from ontobridge.toolkit.report import LoadReport, log
 FEWEST_EXAMPLES = 3
 
 
-class Examples(Protocol):
+class FiledTexts(Protocol):
     reports: list[LoadReport]
 
     @property
@@ -24,7 +24,7 @@ class Examples(Protocol):
 
 
 def trained(
-    corpus: Examples, given: Annotations, unit: str, reports: list[LoadReport]
+    corpus: FiledTexts, given: Annotations, unit: str, reports: list[LoadReport]
 ) -> tuple[Annotator, float]:
     """The classifier and its micro-F1. The reports of its inputs are added to `reports`."""
     from ontobridge.toolkit.learning.classifier import Classifier, cross_validate

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from ontobridge.toolkit.matching.evidence import Evidence
+from ontobridge.toolkit.matching.evidence import PairEvidence
 from ontobridge.toolkit.matching.logistic import log_odds
 from ontobridge.toolkit.matching.model import Alone, Together
 from ontobridge.toolkit.matching.refitting import refitted
 from ontobridge.toolkit.matching.structure import Agreement
-from ontobridge.toolkit.matching.weights import WITH_EMBEDDINGS, WITHOUT_EMBEDDINGS, Model
+from ontobridge.toolkit.matching.weights import WITH_EMBEDDINGS, WITHOUT_EMBEDDINGS, MatchWeights
 from ontobridge.toolkit.matching.worth import Worth
 from ontobridge.toolkit.sparse import Floats
 
@@ -20,14 +20,14 @@ LOWEST_CUT = 0.15  # Between unrelated taxonomies the best F1 is still a bad one
 
 
 class Judgement(NamedTuple):
-    evidence: Evidence
+    evidence: PairEvidence
     worth: Worth
     odds: Floats  # of the first round
     agreement: Agreement
     confidence: Floats
 
 
-def judge(evidence: Evidence, model: Model | None = None) -> Judgement:
+def judge(evidence: PairEvidence, model: MatchWeights | None = None) -> Judgement:
     model = model or (WITHOUT_EMBEDDINGS if evidence.embedding is None else WITH_EMBEDDINGS)
     first = Alone(evidence)
     second = Together(first, log_odds(first.features, model.alone) + CERTAIN * evidence.itself)

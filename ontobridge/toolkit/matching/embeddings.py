@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontobridge.toolkit.matching.naming import Naming
-from ontobridge.toolkit.matching.pairs import Pairs, ranks_within
+from ontobridge.toolkit.matching.pairs import ConceptPairs, ranks_within
 from ontobridge.toolkit.sparse import Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
 
@@ -40,13 +40,13 @@ class Embeddings:
         placed[0][a], placed[1][b] = vectors[: len(a)], vectors[len(a) :]
         return Embeddings(*placed)
 
-    def candidates(self) -> Pairs:
-        return Pairs.union(
+    def candidates(self) -> ConceptPairs:
+        return ConceptPairs.union(
             nearest_vectors(self.left, self.right, PER_LEFT_CONCEPT),
             nearest_vectors(self.right, self.left, PER_RIGHT_CONCEPT).flipped(),
         )
 
-    def scores(self, pairs: Pairs) -> Floats:
+    def scores(self, pairs: ConceptPairs) -> Floats:
         out = np.empty(pairs.size)
         for block in _blocks(np.arange(pairs.size)):
             out[block] = np.vecdot(self.left[pairs.a[block]], self.right[pairs.b[block]])
@@ -59,7 +59,7 @@ def _first_names(taxonomy: Taxonomy) -> tuple[Ints, list[str]]:
     return concepts, [" ".join(naming.texts[row].replace("_", " ").split()) for row in firsts]
 
 
-def nearest_vectors(queries: Vectors, targets: Vectors, count: int) -> Pairs:
+def nearest_vectors(queries: Vectors, targets: Vectors, count: int) -> ConceptPairs:
     """For each query, about the `count` closest targets.
 
     The targets are sorted into √n cells by k-means, and a query searches only its nearest cells.
@@ -76,7 +76,7 @@ def nearest_vectors(queries: Vectors, targets: Vectors, count: int) -> Pairs:
         best, cosines = _best(queries[asking], targets[members], count)
         found.append((np.repeat(asking, best.shape[1]), members[best].ravel(), cosines.ravel()))
     a, b, cosines = map(np.concatenate, zip(*found, strict=True))
-    return Pairs(a, b).take((ranks_within(cosines, a) < count) & (cosines > 0))
+    return ConceptPairs(a, b).take((ranks_within(cosines, a) < count) & (cosines > 0))
 
 
 def _best(queries: Vectors, targets: Vectors, count: int) -> tuple[Ints, Vectors]:

@@ -14,9 +14,9 @@ from ontobridge.toolkit.matching.known import Known
 from ontobridge.toolkit.matching.names import Names, NameScores
 from ontobridge.toolkit.matching.naming import Naming
 from ontobridge.toolkit.matching.overlap import ObjectScores, Overlap
-from ontobridge.toolkit.matching.pairs import Pairs, ranks_within
+from ontobridge.toolkit.matching.pairs import ConceptPairs, ranks_within
 from ontobridge.toolkit.matching.structure import Shape
-from ontobridge.toolkit.matching.texts import Texts
+from ontobridge.toolkit.matching.texts import ConceptDocuments
 from ontobridge.toolkit.options import option
 from ontobridge.toolkit.sparse import Flags, Floats
 
@@ -28,10 +28,10 @@ KEPT_PER_LEFT, KEPT_PER_RIGHT = 30, 3
 
 
 @dataclass(frozen=True)
-class Evidence:
+class PairEvidence:
     """Each array has an entry for each of the pairs."""
 
-    pairs: Pairs
+    pairs: ConceptPairs
     left: Shape
     right: Shape
     accepted: Flags
@@ -53,7 +53,9 @@ class Evidence:
         return np.isin(self.pairs.a, self.pairs.a[self.accepted])
 
 
-def gather(dataset: Dataset, known: Known | None = None, embed: Embed | None = None) -> Evidence:
+def gather(
+    dataset: Dataset, known: Known | None = None, embed: Embed | None = None
+) -> PairEvidence:
     """Find candidates in every way, and score each in every way. Known links are among them."""
     accepted, rejected = (judged.pairs for judged in known or Known())
     taxonomies = dataset.left, dataset.right
@@ -64,7 +66,7 @@ def gather(dataset: Dataset, known: Known | None = None, embed: Embed | None = N
         raise _nothing_to_go_by(dataset)
     embeddings = Embeddings.of(*taxonomies, embed) if embed and names else None
 
-    def scores(pairs: Pairs) -> tuple[NameScores, Floats | None, ObjectScores]:
+    def scores(pairs: ConceptPairs) -> tuple[NameScores, Floats | None, ObjectScores]:
         return (
             names.scores(pairs) if names else NameScores.none(pairs.size),
             embeddings.scores(pairs) if embeddings else None,
@@ -72,21 +74,23 @@ def gather(dataset: Dataset, known: Known | None = None, embed: Embed | None = N
         )
 
     with progress.step("Comparing"):
-        pairs = Pairs.union(*(kind.candidates() for kind in (names, overlap, embeddings) if kind))
+        pairs = ConceptPairs.union(
+            *(kind.candidates() for kind in (names, overlap, embeddings) if kind)
+        )
         pairs = pairs.without(rejected)
         plain = _plain_sum(*scores(pairs))
         likely = pairs.take(pairs.mutual_best(plain) & (plain > LIKELY))
-        likely = Pairs.union(likely.take(~np.isin(likely.a, accepted.a)), accepted)
+        likely = ConceptPairs.union(likely.take(~np.isin(likely.a, accepted.a)), accepted)
         found = [pairs.take(_foremost(pairs, plain)), structure.candidates(*shapes, likely)]
         texts = None
         if names:
             before, names = names.candidates(), names.taught(likely)
-            texts = Texts.of(names, taxonomies, shapes)
+            texts = ConceptDocuments.of(names, taxonomies, shapes)
             found += [names.candidates().without(before), texts.candidates()]
         itself = _on_both_sides(dataset)
-        pairs = Pairs.union(*found, accepted, rejected, itself)
+        pairs = ConceptPairs.union(*found, accepted, rejected, itself)
         of_names, embedding, of_objects = scores(pairs)
-        return Evidence(
+        return PairEvidence(
             pairs,
             *shapes,
             accepted=pairs.among(accepted),
@@ -109,9 +113,9 @@ def one_taxonomy(dataset: Dataset) -> bool:
     return dataset.one_taxonomy and all(labels.get(id_, label) == label for id_, label in ours)
 
 
-def _on_both_sides(dataset: Dataset) -> Pairs:
+def _on_both_sides(dataset: Dataset) -> ConceptPairs:
     there = dataset.right.numbers(dataset.left.ids if one_taxonomy(dataset) else [])
-    return Pairs.of(np.arange(len(there)), there).take(there >= 0)
+    return ConceptPairs.of(np.arange(len(there)), there).take(there >= 0)
 
 
 def _wording(names: NameScores, embedding: Floats | None) -> Floats:
@@ -123,7 +127,7 @@ def _plain_sum(names: NameScores, embedding: Floats | None, objects: ObjectScore
     return _wording(names, embedding) + OBJECTS_IN_SUM * (objects.strength + objects.votes)
 
 
-def _foremost(pairs: Pairs, values: Floats) -> Flags:
+def _foremost(pairs: ConceptPairs, values: Floats) -> Flags:
     return (ranks_within(values, pairs.a) < KEPT_PER_LEFT) | (
         ranks_within(values, pairs.b) < KEPT_PER_RIGHT
     )

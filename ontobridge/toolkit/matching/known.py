@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.links.table import ACCEPTED, REJECTED, UNSURE, LinkTable
-from ontobridge.toolkit.matching.pairs import Pairs
+from ontobridge.toolkit.matching.pairs import ConceptPairs
 from ontobridge.toolkit.rules import ENDS, SIDES
 
 
 class Judged(NamedTuple):
     """The links with one verdict, in the order in which they were given."""
 
-    pairs: Pairs = Pairs.of()
+    pairs: ConceptPairs = ConceptPairs.of()
     predicates: Sequence[str] = ()  # empty where none was given
 
 
@@ -35,4 +35,6 @@ class Known(NamedTuple):
         repeated = table.rows.duplicated(["a", "b", "predicate", "verdict"]).to_numpy()
         table = table.leave_out(repeated, "repeated links")
         having = (table.having(verdict).rows for verdict in (ACCEPTED, REJECTED))
-        return Known(*(Judged(Pairs.of(its.a, its.b), list(its.predicate)) for its in having))
+        return Known(
+            *(Judged(ConceptPairs.of(its.a, its.b), list(its.predicate)) for its in having)
+        )

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from ontobridge.toolkit.matching.evidence import Evidence
+from ontobridge.toolkit.matching.evidence import PairEvidence
 from ontobridge.toolkit.matching.logistic import Features
 from ontobridge.toolkit.matching.pairs import best_of, rest_of
 from ontobridge.toolkit.matching.structure import Agreement, agreement
@@ -25,7 +25,7 @@ DEEPER = 0.3  # log-odds that decide between a concept and its only child
 
 @dataclass(frozen=True)
 class Alone:
-    evidence: Evidence
+    evidence: PairEvidence
 
     @cached_property
     def worth(self) -> Worth:

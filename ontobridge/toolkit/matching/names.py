@@ -8,19 +8,13 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ontobridge.toolkit.matching.naming import OTHER_LEVEL, Naming
-from ontobridge.toolkit.matching.pairs import Pairs, largest
-from ontobridge.toolkit.matching.products import (
-    capped,
-    inverse,
-    nearest,
-    products,
-    scaled,
-    unit_rows,
-)
+from ontobridge.toolkit.matching.pairs import ConceptPairs, largest
+from ontobridge.toolkit.matching.products import capped, inverse, nearest, products, unit_rows
 from ontobridge.toolkit.matching.wording import Wording
 from ontobridge.toolkit.matching.words import Phrases, rarity
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.weighted import scaled
 
 # Names are identical but for a word that most names of a side have, such as "activity".
 MOST_NAMES, FEW_NAMES = 0.6, 20
@@ -55,7 +49,7 @@ class Names:
     words: csr_array
     letters: csr_array
     wording: Wording
-    close: Pairs  # rows that the index found
+    close: ConceptPairs  # rows that the index found
 
     @staticmethod
     def of(left: Taxonomy, right: Taxonomy) -> "Names | None":
@@ -81,26 +75,26 @@ class Names:
                 matrix @ scaled(grams, columns=rarity(used_left @ grams, used_right @ grams))
             ),
             Wording.by_spelling(phrases.vocabulary, grams, rarity(used_left, used_right)),
-            Pairs.of(),
+            ConceptPairs.of(),
         )
         return replace(names, close=names._search(names.letters, names.letters, PER_LABEL))
 
-    def _search(self, queries: csr_array, targets: csr_array, per_label: int) -> Pairs:
+    def _search(self, queries: csr_array, targets: csr_array, per_label: int) -> ConceptPairs:
         """Each name looks on the other side, and a left label looks further than the rest."""
         left, right = np.split(np.arange(len(self.owners)), [self.starts[self.n_left]])
         is_label = left == self.starts[self.owners[left]]
 
-        def found(asking: Ints, among: Ints, count: int) -> Pairs:
+        def found(asking: Ints, among: Ints, count: int) -> ConceptPairs:
             near = nearest(queries[asking], targets[among], count, SEARCH_BUDGET)
-            return Pairs(asking[near.a], among[near.b])
+            return ConceptPairs(asking[near.a], among[near.b])
 
-        return Pairs.union(
+        return ConceptPairs.union(
             found(left[is_label], right, per_label),
             found(left[~is_label], right, PER_OTHER_NAME),
             found(right, left, PER_OTHER_NAME).flipped(),
         )
 
-    def named(self, pairs: Pairs) -> Flags:
+    def named(self, pairs: ConceptPairs) -> Flags:
         has_name = np.diff(self.starts) > 0
         return has_name[pairs.a] & has_name[pairs.b + self.n_left]
 
@@ -108,23 +102,23 @@ class Names:
         """The words in any name of each concept."""
         return _by_owner(self.words, self.starts)
 
-    def candidates(self) -> Pairs:
-        return Pairs.union(self._concepts(self.close))
+    def candidates(self) -> ConceptPairs:
+        return ConceptPairs.union(self._concepts(self.close))
 
-    def _concepts(self, rows: Pairs) -> Pairs:
-        return Pairs(self.owners[rows.a], self.owners[rows.b] - self.n_left)
+    def _concepts(self, rows: ConceptPairs) -> ConceptPairs:
+        return ConceptPairs(self.owners[rows.a], self.owners[rows.b] - self.n_left)
 
-    def _labels(self, pairs: Pairs) -> Pairs:
+    def _labels(self, pairs: ConceptPairs) -> ConceptPairs:
         pairs = pairs.take(self.named(pairs))
-        return Pairs(self.starts[pairs.a], self.starts[pairs.b + self.n_left])
+        return ConceptPairs(self.starts[pairs.a], self.starts[pairs.b + self.n_left])
 
-    def scores(self, pairs: Pairs) -> NameScores:
+    def scores(self, pairs: ConceptPairs) -> NameScores:
         """Of sorted pairs. Labels are always compared, and synonyms where the index found them.
 
         Two names score the mean of two views: the cosine of their letter trigrams, which sees
         into compounds, and the weight of the words that they share, which knows substitutes.
         """
-        rows = Pairs.union(self._labels(pairs), self.close)
+        rows = ConceptPairs.union(self._labels(pairs), self.close)
         places = pairs.places(self._concepts(rows))
         rows, places = rows.take(places >= 0), places[places >= 0]
         shares, found = self.wording.shares(self.words), self.wording.found_in(self.words)
@@ -141,7 +135,7 @@ class Names:
         best = [largest(x * trust, places, pairs.size) for x in (similarity, left, right)]
         return NameScores(best[0], best[1], best[2], largest(identical, places, pairs.size) > 0)
 
-    def _at_odds(self, rows: Pairs) -> Flags:
+    def _at_odds(self, rows: ConceptPairs) -> Flags:
         """Whether only one name is negated, or each has a number that the other lacks."""
         negated = self.words @ np.array([word in NEGATIONS for word in self.vocabulary]) > 0
         numbers = scaled(
@@ -156,16 +150,16 @@ class Names:
         shares = [self.words[rows].sum(axis=0) / (len(rows) + FEW_NAMES) for rows in sides]
         return unit_rows(scaled(self.words, columns=1.0 * (np.maximum(*shares) < MOST_NAMES)))
 
-    def taught(self, links: Pairs) -> "Names":
+    def taught(self, links: ConceptPairs) -> "Names":
         """With the wording that links and synonyms show, and the names that it brings near."""
         labels = self.starts[self.owners]
-        synonyms = Pairs(np.arange(len(labels)), labels)
+        synonyms = ConceptPairs(np.arange(len(labels)), labels)
         synonyms = synonyms.take((synonyms.a != labels) & (self.trust > OTHER_LEVEL))
         wording = self.wording.taught(self.words, self._labels(links), synonyms)
         queries = scaled(wording.found_in(self.words), columns=wording.weights)
         targets = unit_rows(scaled(self.words, columns=wording.weights))
         more = self._search(queries, targets, PER_LABEL // 2)
-        return replace(self, wording=wording, close=Pairs.union(self.close, more))
+        return replace(self, wording=wording, close=ConceptPairs.union(self.close, more))
 
 
 def _by_owner(matrix: csr_array, starts: Ints) -> csr_array:

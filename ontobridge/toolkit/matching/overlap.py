@@ -7,12 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontobridge.toolkit.dataset import Dataset
-from ontobridge.toolkit.matching.pairs import Pairs, largest
-from ontobridge.toolkit.matching.products import inverse, nearest, products, scaled
+from ontobridge.toolkit.matching.pairs import ConceptPairs, largest
+from ontobridge.toolkit.matching.products import inverse, nearest, products
 from ontobridge.toolkit.mining.counting.contingency import concept_weight, strength
 from ontobridge.toolkit.reach import reach
 from ontobridge.toolkit.sparse import Csr, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.weighted import scaled
 
 PER_LEFT_CONCEPT, PER_RIGHT_CONCEPT = 20, 3
 GRAIN = 2**16  # Such fractions add up exactly, so that the order of objects breaks no tie.
@@ -32,7 +33,7 @@ class ObjectScores(NamedTuple):
         return ObjectScores(counts, counts, counts, np.zeros(size), np.zeros(size))
 
 
-class _Side(NamedTuple):
+class _Memberships(NamedTuple):
     """Rows are concepts, and columns objects."""
 
     inherited: csr_array
@@ -41,7 +42,7 @@ class _Side(NamedTuple):
     weights: Floats
 
     @staticmethod
-    def of(taxonomy: Taxonomy, direct: Csr) -> "_Side":
+    def of(taxonomy: Taxonomy, direct: Csr) -> "_Memberships":
         inherited = reach(direct, taxonomy.parent_rows).to_scipy(len(taxonomy)).T.tocsr()
         sizes = np.diff(inherited.indptr).astype(np.int64)
         children, parents = taxonomy.parent_rows.row_numbers(), taxonomy.parent_rows.indices
@@ -49,13 +50,13 @@ class _Side(NamedTuple):
         shares = np.round(inverse(direct.lengths().astype(float)) * GRAIN) / GRAIN
         ballots = scaled(direct.to_scipy(len(taxonomy)), shares)
         weights = concept_weight(np.maximum(sizes, 1), of_largest_child)
-        return _Side(inherited, ballots.T.tocsr(), sizes, weights)
+        return _Memberships(inherited, ballots.T.tocsr(), sizes, weights)
 
 
 @dataclass(frozen=True)
 class Overlap:
-    left: _Side
-    right: _Side
+    left: _Memberships
+    right: _Memberships
     n: int
     focus: float
 
@@ -66,20 +67,23 @@ class Overlap:
         pairs_of_each = objects.left.lengths() * objects.right.lengths()
         if not pairs_of_each.any():
             return None
-        sides = _Side.of(dataset.left, objects.left), _Side.of(dataset.right, objects.right)
+        sides = (
+            _Memberships.of(dataset.left, objects.left),
+            _Memberships.of(dataset.right, objects.right),
+        )
         return Overlap(
             *sides, len(objects), float(np.mean(np.sort(pairs_of_each[pairs_of_each > 0]) ** -0.5))
         )
 
-    def candidates(self) -> Pairs:
+    def candidates(self) -> ConceptPairs:
         left, right = (scaled(side.inherited, side.weights) for side in (self.left, self.right))
-        return Pairs.union(
+        return ConceptPairs.union(
             nearest(left, right, PER_LEFT_CONCEPT),
             nearest(right, left, PER_RIGHT_CONCEPT).flipped(),
             nearest(self.left.ballots, self.right.ballots, PER_LEFT_CONCEPT),
         )
 
-    def scores(self, pairs: Pairs) -> ObjectScores:
+    def scores(self, pairs: ConceptPairs) -> ObjectScores:
         left, right = self.left, self.right
         n_a, n_b = left.sizes[pairs.a], right.sizes[pairs.b]
         # A product walks through the second row, so that is to be the shorter one.

@@ -9,22 +9,22 @@ from scipy.sparse import csr_array
 from ontobridge.toolkit.sparse import Flags, Floats, Ints
 
 
-class Pairs(NamedTuple):
+class ConceptPairs(NamedTuple):
     """Each pair is a left number in `a` and a right number in `b`."""
 
     a: Ints
     b: Ints
 
     @staticmethod
-    def of(a: ArrayLike = (), b: ArrayLike = ()) -> "Pairs":
-        return Pairs(np.asarray(a, np.int64), np.asarray(b, np.int64))
+    def of(a: ArrayLike = (), b: ArrayLike = ()) -> "ConceptPairs":
+        return ConceptPairs(np.asarray(a, np.int64), np.asarray(b, np.int64))
 
     @staticmethod
-    def union(*parts: "Pairs") -> "Pairs":
+    def union(*parts: "ConceptPairs") -> "ConceptPairs":
         """Each pair once, sorted."""
-        keys = np.sort(np.concatenate([part.keys() for part in (Pairs.of(), *parts)]))
+        keys = np.sort(np.concatenate([part.keys() for part in (ConceptPairs.of(), *parts)]))
         keys = keys[np.diff(keys, prepend=-1) != 0]
-        return Pairs(keys >> 32, keys & 0xFFFFFFFF)
+        return ConceptPairs(keys >> 32, keys & 0xFFFFFFFF)
 
     @property
     def size(self) -> int:
@@ -33,22 +33,22 @@ class Pairs(NamedTuple):
     def keys(self) -> Ints:
         return self.a.astype(np.int64) << 32 | self.b
 
-    def flipped(self) -> "Pairs":
-        return Pairs(self.b, self.a)
+    def flipped(self) -> "ConceptPairs":
+        return ConceptPairs(self.b, self.a)
 
-    def take(self, chosen: Flags | Ints) -> "Pairs":
-        return Pairs(self.a[chosen], self.b[chosen])
+    def take(self, chosen: Flags | Ints) -> "ConceptPairs":
+        return ConceptPairs(self.a[chosen], self.b[chosen])
 
-    def places(self, others: "Pairs") -> Ints:
+    def places(self, others: "ConceptPairs") -> Ints:
         """Where each of the others stands among these sorted pairs, or -1."""
         keys, wanted = np.append(self.keys(), -1), others.keys()
         places = np.searchsorted(keys[:-1], wanted)
         return np.where(keys[places] == wanted, places, -1)
 
-    def among(self, others: "Pairs") -> Flags:
-        return Pairs.union(others).places(self) >= 0
+    def among(self, others: "ConceptPairs") -> Flags:
+        return ConceptPairs.union(others).places(self) >= 0
 
-    def without(self, others: "Pairs") -> "Pairs":
+    def without(self, others: "ConceptPairs") -> "ConceptPairs":
         return self.take(~self.among(others))
 
     def matrix(self, values: Floats, height: int, width: int) -> csr_array:

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from ontobridge.toolkit.dataset import Dataset
 from ontobridge.toolkit.links.predicates import BROAD, CLOSE, EXACT, NARROW, RELATED
 from ontobridge.toolkit.matching.confidence import Judgement
-from ontobridge.toolkit.matching.evidence import Evidence, one_taxonomy
-from ontobridge.toolkit.matching.pairs import Pairs, best_of
+from ontobridge.toolkit.matching.evidence import PairEvidence, one_taxonomy
+from ontobridge.toolkit.matching.pairs import ConceptPairs, best_of
 from ontobridge.toolkit.sparse import Flags, Floats
 
 TIE = 0.75  # of the odds of a concept's best link
@@ -58,7 +58,7 @@ def _by_evidence(judged: Judgement) -> dict[str, Flags]:
     }
 
 
-def _paired(pairs: Pairs, odds: Floats) -> Flags:
+def _paired(pairs: ConceptPairs, odds: Floats) -> Flags:
     """Concepts that prefer each other pair off, and then those that are left."""
     paired, free = np.zeros(pairs.size, bool), odds
     for _ in range(ROUNDS):
@@ -68,7 +68,7 @@ def _paired(pairs: Pairs, odds: Floats) -> Flags:
     return paired
 
 
-def _by_the_taxonomy(dataset: Dataset, evidence: Evidence) -> dict[str, Flags]:
+def _by_the_taxonomy(dataset: Dataset, evidence: PairEvidence) -> dict[str, Flags]:
     """Within one taxonomy, it says itself what is the same, broader or narrower."""
     left, right, pairs = dataset.left, dataset.right, evidence.pairs
     return {
@@ -78,8 +78,8 @@ def _by_the_taxonomy(dataset: Dataset, evidence: Evidence) -> dict[str, Flags]:
     }
 
 
-def _lineages(dataset: Dataset) -> Pairs:
-    return Pairs(dataset.excluded.row_numbers(), dataset.excluded.indices)
+def _lineages(dataset: Dataset) -> ConceptPairs:
+    return ConceptPairs(dataset.excluded.row_numbers(), dataset.excluded.indices)
 
 
 def _of_one_kind(judged: Judgement) -> np.bool_:

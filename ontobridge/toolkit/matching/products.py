@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ontobridge.toolkit.compiled import kernel
-from ontobridge.toolkit.matching.pairs import Pairs
+from ontobridge.toolkit.matching.pairs import ConceptPairs
 from ontobridge.toolkit.parallel import default_threads, threaded_map
 from ontobridge.toolkit.sparse import Floats, Ints
+from ontobridge.toolkit.weighted import Weighted, scaled
 
 # Short kernel calls let Ctrl-C through.
 ROWS_AT_ONCE = 2_000
@@ -20,22 +20,6 @@ NO_LIMIT = 2**62
 TIE_BREAK = 1e-13
 
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
-
-
-class _Rows(NamedTuple):
-    """A matrix in the one set of types that the kernels are compiled for."""
-
-    indptr: Ints
-    indices: Ints
-    data: Floats
-
-    @staticmethod
-    def of(matrix: csr_array) -> "_Rows":
-        return _Rows(
-            np.asarray(matrix.indptr, np.int64),
-            np.asarray(matrix.indices, np.int32),
-            np.asarray(matrix.data, np.float64),
-        )
 
 
 @contextmanager
@@ -52,7 +36,9 @@ def _in_blocks(work: Callable[[slice], None], total: int, size: int) -> None:
     list(threaded_map(work, blocks, _threads.get() or default_threads()))
 
 
-def nearest(queries: csr_array, targets: csr_array, count: int, budget: int = NO_LIMIT) -> Pairs:
+def nearest(
+    queries: csr_array, targets: csr_array, count: int, budget: int = NO_LIMIT
+) -> ConceptPairs:
     """For each query, the `count` targets with the largest positive products.
 
     The search goes through an inverted index. A query reads its rarest features first, and stops
@@ -60,8 +46,8 @@ def nearest(queries: csr_array, targets: csr_array, count: int, budget: int = NO
     """
     index = targets.T.tocsr()
     rare_first = np.argsort(np.diff(index.indptr), kind="stable")
-    rows = _Rows.of(queries[:, rare_first].sorted_indices())
-    postings = _Rows.of(index[rare_first])
+    rows = Weighted.of(queries[:, rare_first].sorted_indices())
+    postings = Weighted.of(index[rare_first])
     found = np.full((queries.shape[0], count), -1, np.int64)
 
     def search(block: slice) -> None:
@@ -69,13 +55,13 @@ def nearest(queries: csr_array, targets: csr_array, count: int, budget: int = NO
         _search(rows, postings, block.start, budget, sums, touched, np.empty(count), found[block])
 
     _in_blocks(search, len(found), ROWS_AT_ONCE)
-    return Pairs(np.nonzero(found >= 0)[0], found[found >= 0])
+    return ConceptPairs(np.nonzero(found >= 0)[0], found[found >= 0])
 
 
 @kernel
 def _search(
-    queries: _Rows,
-    postings: _Rows,
+    queries: Weighted,
+    postings: Weighted,
     start: int,
     budget: int,
     sums: Floats,
@@ -88,10 +74,10 @@ def _search(
         for entry in range(queries.indptr[start + row], queries.indptr[start + row + 1]):
             if read > budget:
                 break
-            feature, weight = queries.indices[entry], queries.data[entry]
+            feature, weight = queries.indices[entry], queries.values[entry]
             read += postings.indptr[feature + 1] - postings.indptr[feature]
             for posting in range(postings.indptr[feature], postings.indptr[feature + 1]):
-                target, product = postings.indices[posting], weight * postings.data[posting]
+                target, product = postings.indices[posting], weight * postings.values[posting]
                 touched[reached] = target
                 reached += (sums[target] == 0) & (product > 0)
                 sums[target] += product
@@ -109,9 +95,9 @@ def _search(
             sums[target] = 0
 
 
-def products(left: csr_array, right: csr_array, pairs: Pairs) -> Floats:
+def products(left: csr_array, right: csr_array, pairs: ConceptPairs) -> Floats:
     """The product of row `a` of `left` and row `b` of `right`. Sorted pairs are quickest."""
-    out, rows = np.zeros(pairs.size), (_Rows.of(left), _Rows.of(right))
+    out, rows = np.zeros(pairs.size), (Weighted.of(left), Weighted.of(right))
 
     def multiply(block: slice) -> None:
         a, b = (side[block].astype(np.int64) for side in pairs)
@@ -122,30 +108,21 @@ def products(left: csr_array, right: csr_array, pairs: Pairs) -> Floats:
 
 
 @kernel
-def _multiply(left: _Rows, right: _Rows, a: Ints, b: Ints, dense: Floats, out: Floats) -> None:
+def _multiply(
+    left: Weighted, right: Weighted, a: Ints, b: Ints, dense: Floats, out: Floats
+) -> None:
     for pair in range(len(out)):
         row = a[pair]
         if pair == 0 or a[pair - 1] != row:
             for entry in range(left.indptr[row], left.indptr[row + 1]):
-                dense[left.indices[entry]] = left.data[entry]
+                dense[left.indices[entry]] = left.values[entry]
         total = 0.0
         for entry in range(right.indptr[b[pair]], right.indptr[b[pair] + 1]):
-            total += dense[right.indices[entry]] * right.data[entry]
+            total += dense[right.indices[entry]] * right.values[entry]
         out[pair] = total
         if pair + 1 == len(out) or a[pair + 1] != row:
             for entry in range(left.indptr[row], left.indptr[row + 1]):
                 dense[left.indices[entry]] = 0
-
-
-def scaled(
-    matrix: csr_array, rows: Floats | float = 1.0, columns: Floats | None = None
-) -> csr_array:
-    """The matrix with each row, and each column, multiplied by its factor."""
-    data = matrix.data * np.repeat(np.broadcast_to(rows, matrix.shape[0]), np.diff(matrix.indptr))
-    if columns is not None:
-        data *= columns[matrix.indices]
-    # SciPy sorts indices in place, so two matrices must not share them.
-    return csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
 
 
 def unit_rows(matrix: csr_array) -> csr_array:

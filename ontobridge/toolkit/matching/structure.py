@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from ontobridge.toolkit.matching.pairs import Pairs
-from ontobridge.toolkit.matching.products import capped, inverse, nearest, products, scaled
+from ontobridge.toolkit.matching.pairs import ConceptPairs
+from ontobridge.toolkit.matching.products import capped, inverse, nearest, products
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.weighted import scaled
 
 GRANDPARENT = 0.5
 NEGLIGIBLE = 0.01  # Links below this probability say nothing about their relatives.
@@ -59,7 +60,7 @@ class Agreement(NamedTuple):
     followed: Floats  # the left concept's siblings are linked to the right concept itself
 
 
-def agreement(left: Shape, right: Shape, pairs: Pairs, probability: Floats) -> Agreement:
+def agreement(left: Shape, right: Shape, pairs: ConceptPairs, probability: Floats) -> Agreement:
     links = _links(left, right, pairs, probability)
     itself = eye_array(len(right), format="csr")
     from_above = left.above @ links
@@ -79,12 +80,12 @@ def agreement(left: Shape, right: Shape, pairs: Pairs, probability: Floats) -> A
     return Agreement(*(np.sqrt(np.minimum(share, 1)) for share in shares))
 
 
-def _links(left: Shape, right: Shape, pairs: Pairs, probability: Floats) -> csr_array:
+def _links(left: Shape, right: Shape, pairs: ConceptPairs, probability: Floats) -> csr_array:
     kept = probability > NEGLIGIBLE
     return pairs.take(kept).matrix(probability[kept], len(left), len(right))
 
 
-def _of_siblings(side: Shape, links: csr_array, places: csr_array, pairs: Pairs) -> Floats:
+def _of_siblings(side: Shape, links: csr_array, places: csr_array, pairs: ConceptPairs) -> Floats:
     """The share of the links of `a`'s siblings that lead to the same `places` as `b`."""
     up, landed = side.up, links @ places
     families = scaled(up, inverse(up.sum(axis=1)), 1 / (up.T @ links.sum(axis=1) + 1))
@@ -93,21 +94,22 @@ def _of_siblings(side: Shape, links: csr_array, places: csr_array, pairs: Pairs)
     return np.maximum(with_own - own, 0).round(12)  # A root would magnify what rounding leaves.
 
 
-def _through(first: csr_array, second: csr_array, right: csr_array, pairs: Pairs) -> Floats:
+def _through(first: csr_array, second: csr_array, right: csr_array, pairs: ConceptPairs) -> Floats:
     """`products(first @ second, right, pairs)`. That matrix is huge where families are large."""
     steps = first[pairs.a].tocoo()
     order = np.argsort(steps.col, kind="stable")
     of_pair, middle = steps.row[order], steps.col[order]
-    values = steps.data[order] * products(second, right, Pairs(middle, pairs.b[of_pair]))
+    values = steps.data[order] * products(second, right, ConceptPairs(middle, pairs.b[of_pair]))
     return np.asarray(np.bincount(of_pair, values, pairs.size), float)
 
 
-def candidates(left: Shape, right: Shape, links: Pairs) -> Pairs:
+def candidates(left: Shape, right: Shape, links: ConceptPairs) -> ConceptPairs:
     """Where likely links point: to the parents of linked children, and to siblings' partners."""
     matrix = links.matrix(np.ones(links.size), len(left), len(right))
     below = (left.up.T @ matrix).tocsr()
     favourites = nearest(below, eye_array(len(right), format="csr"), PER_CONCEPT)
     inherited = (left.up @ favourites.matrix(np.ones(favourites.size), *matrix.shape)).tocoo()
-    return Pairs.union(
-        nearest(below, right.up.T.tocsr(), PER_CONCEPT), Pairs.of(inherited.row, inherited.col)
+    return ConceptPairs.union(
+        nearest(below, right.up.T.tocsr(), PER_CONCEPT),
+        ConceptPairs.of(inherited.row, inherited.col),
     )

@@ -6,12 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from ontobridge.toolkit.matching.names import Names
-from ontobridge.toolkit.matching.pairs import Pairs
-from ontobridge.toolkit.matching.products import nearest, products, scaled, unit_rows
+from ontobridge.toolkit.matching.pairs import ConceptPairs
+from ontobridge.toolkit.matching.products import nearest, products, unit_rows
 from ontobridge.toolkit.matching.structure import Shape
 from ontobridge.toolkit.matching.words import Phrases, rarity
 from ontobridge.toolkit.sparse import Floats
 from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.weighted import scaled
 
 BESIDE_THE_NAME = 0.5  # the weight of the definition, of what is above and of what is below
 PER_CONCEPT = 10
@@ -19,14 +20,16 @@ SEARCH_BUDGET = 3_000
 
 
 @dataclass(frozen=True)
-class Texts:
+class ConceptDocuments:
     """Each concept as one document: its names, its definition, and its relatives' names."""
 
     left: csr_array
     right: csr_array
 
     @staticmethod
-    def of(names: Names, taxonomies: tuple[Taxonomy, ...], shapes: tuple[Shape, ...]) -> "Texts":
+    def of(
+        names: Names, taxonomies: tuple[Taxonomy, ...], shapes: tuple[Shape, ...]
+    ) -> "ConceptDocuments":
         definitions = _definitions(names.vocabulary, taxonomies)
         size, cut = definitions.shape[1], names.n_left
         own = unit_rows(scaled(names.concept_words(), columns=names.wording.weights))
@@ -40,12 +43,14 @@ class Texts:
             around = unit_rows(shape.above @ named) + unit_rows(shape.up.T @ named)
             return unit_rows((named + BESIDE_THE_NAME * (around + definitions[rows])) @ likeness)
 
-        return Texts(documents(slice(cut), shapes[0]), documents(slice(cut, None), shapes[1]))
+        return ConceptDocuments(
+            documents(slice(cut), shapes[0]), documents(slice(cut, None), shapes[1])
+        )
 
-    def candidates(self) -> Pairs:
+    def candidates(self) -> ConceptPairs:
         return nearest(self.left, self.right, PER_CONCEPT, SEARCH_BUDGET)
 
-    def scores(self, pairs: Pairs) -> Floats:
+    def scores(self, pairs: ConceptPairs) -> Floats:
         return products(self.left, self.right, pairs)
 
 

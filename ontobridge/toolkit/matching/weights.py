@@ -5,12 +5,12 @@ from typing import NamedTuple
 from ontobridge.toolkit.matching.logistic import Weights
 
 
-class Model(NamedTuple):
+class MatchWeights(NamedTuple):
     alone: Weights
     together: Weights
 
 
-WITHOUT_EMBEDDINGS = Model(
+WITHOUT_EMBEDDINGS = MatchWeights(
     {
         "base": -5.31,
         "name_share": -0.77,
@@ -32,7 +32,7 @@ WITHOUT_EMBEDDINGS = Model(
         "family": 1.24,
     },
 )
-WITH_EMBEDDINGS = Model(
+WITH_EMBEDDINGS = MatchWeights(
     {
         "base": -5.24,
         "name_share": -0.75,

@@ -8,9 +8,10 @@ from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array, eye_array
 
-from ontobridge.toolkit.matching.pairs import Pairs
-from ontobridge.toolkit.matching.products import capped, inverse, nearest, scaled, unit_rows
+from ontobridge.toolkit.matching.pairs import ConceptPairs
+from ontobridge.toolkit.matching.products import capped, inverse, nearest, unit_rows
 from ontobridge.toolkit.sparse import Floats
+from ontobridge.toolkit.weighted import scaled
 
 VARIANTS_SOUGHT = 12
 SEARCH_BUDGET = 3_000
@@ -53,7 +54,7 @@ class Wording:
         """The share of each word in the weight of its name."""
         return scaled(names, inverse(names @ self.weights), self.weights)
 
-    def taught(self, names: csr_array, links: Pairs, synonyms: Pairs) -> "Wording":
+    def taught(self, names: csr_array, links: ConceptPairs, synonyms: ConceptPairs) -> "Wording":
         """Learn from pairs of rows of `names` that mean the same.
 
         Words that often take each other's place become alike: "renal" and "kidney". A word that
@@ -61,16 +62,16 @@ class Wording:
         """
         unmatched = self._left_over(names, links) + self._left_over(names, links.flipped())
         uses = names[links.a].sum(axis=0) + names[links.b].sum(axis=0)
-        swaps = self._swaps(names, Pairs.union(links, synonyms))
+        swaps = self._swaps(names, ConceptPairs.union(links, synonyms))
         weights = self.weights * (1 - unmatched.sum(axis=0) / (uses + DOUBT))
         return Wording(self.likeness.maximum(swaps).tocsr(), weights)
 
-    def _left_over(self, names: csr_array, pairs: Pairs) -> csr_array:
+    def _left_over(self, names: csr_array, pairs: ConceptPairs) -> csr_array:
         """The words of each first name that the second lacks."""
         first = names[pairs.a]
         return (first - first.multiply(names[pairs.b] @ self.likeness > 0)).tocsr()
 
-    def _swaps(self, names: csr_array, pairs: Pairs) -> csr_array:
+    def _swaps(self, names: csr_array, pairs: ConceptPairs) -> csr_array:
         gone, come = self._left_over(names, pairs), self._left_over(names, pairs.flipped())
         times = (gone.T @ come + come.T @ gone).tocsr()
         # The more words differ, the less a pair of names says about any two of them.
@@ -82,4 +83,4 @@ class Wording:
         rates = together.data / (fewer**0.75 * more**0.25 + 1)
         kept = rates > LEAST_SWAP_RATE
         values = np.minimum(np.sqrt(rates[kept]), MOST_FOR_A_SWAP)
-        return Pairs(together.row, together.col).take(kept).matrix(values, *times.shape)
+        return ConceptPairs(together.row, together.col).take(kept).matrix(values, *times.shape)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from ontobridge.toolkit.matching.pairs import Pairs
+from ontobridge.toolkit.matching.pairs import ConceptPairs
 from ontobridge.toolkit.sparse import Csr, Floats
 
 _FILLERS = frozenset(["of", "the", "and", "or", "an", "in", "to", "by", "for", "with"])
@@ -80,7 +80,7 @@ class Phrases(NamedTuple):
         vocabulary, texts, numbers = self.vocabulary, self.rows.row_numbers(), self.rows.indices
         fit = np.array([len(w) >= SHORTEST_PART and w.isalpha() for w in vocabulary], bool)[numbers]
         beside = (texts[:-1] == texts[1:]) & fit[:-1] & fit[1:]
-        firsts, seconds = Pairs.union(Pairs(numbers[:-1], numbers[1:]).take(beside))
+        firsts, seconds = ConceptPairs.union(ConceptPairs(numbers[:-1], numbers[1:]).take(beside))
         known = set(vocabulary)
         parts = {
             whole: (vocabulary[first], vocabulary[second])

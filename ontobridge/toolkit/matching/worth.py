@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontobridge.toolkit.matching.evidence import Evidence
+from ontobridge.toolkit.matching.evidence import PairEvidence
 from ontobridge.toolkit.matching.pairs import largest
 from ontobridge.toolkit.sparse import Floats
 
@@ -24,7 +24,7 @@ class Worth(NamedTuple):
     likeness: float  # Where it is high, the sides describe the same things, one to one.
 
     @staticmethod
-    def of(evidence: Evidence) -> "Worth":
+    def of(evidence: PairEvidence) -> "Worth":
         """A kind loses worth if it disagrees with the other one and offers fewer links."""
         directness = _directness(evidence)
         by_names = evidence.wording() ** STEEPNESS
@@ -48,7 +48,7 @@ class Worth(NamedTuple):
         )
 
 
-def _directness(evidence: Evidence) -> float:
+def _directness(evidence: PairEvidence) -> float:
     """Whether objects are annotated at the level where the sides meet.
 
     They are not where one side has families of languages and the other single languages.
@@ -59,7 +59,7 @@ def _directness(evidence: Evidence) -> float:
     return float((weights @ (objects.votes > 0) + TRUST) / (weights.sum() + TRUST)) ** 2
 
 
-def _likeness(evidence: Evidence) -> float:
+def _likeness(evidence: PairEvidence) -> float:
     """The share of the smaller side whose very name is on the other."""
     twins = evidence.pairs.take(evidence.names.identical)
     named = min(len(np.unique(side)) for side in twins)

@@ -14,7 +14,6 @@ from ontobridge.toolkit.prediction.columns import Columns
 from ontobridge.toolkit.prediction.evidence import Evidence
 from ontobridge.toolkit.prediction.examples import Examples
 from ontobridge.toolkit.prediction.learning import examples_of
-from ontobridge.toolkit.prediction.matrices import Weighted
 from ontobridge.toolkit.prediction.model import Model
 from ontobridge.toolkit.prediction.options import CONFIDENT, AuditOptions
 from ontobridge.toolkit.prediction.reasons import lineages_of, reasons
@@ -22,6 +21,7 @@ from ontobridge.toolkit.prediction.selection import likeliest_first, most_specif
 from ontobridge.toolkit.reach import reach
 from ontobridge.toolkit.report import log
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
+from ontobridge.toolkit.weighted import Weighted
 
 LEAST_DOUBT = 4.0  # in bits
 LIKENESS_POWERS = (2, 8)  # of the cosine: for witnesses that are similar, and nearly the same

@@ -1,37 +1,10 @@
-"""Sparse rows with values, in the form that compiled kernels take."""
-
-from typing import NamedTuple
+"""Operations on sparse rows with values."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontobridge.toolkit.sparse import Csr, Floats, Ints
-
-
-class Weighted(NamedTuple):
-    """A `Csr` with a value for each entry."""
-
-    indptr: NDArray[np.int64]
-    indices: NDArray[np.int32]
-    values: Floats
-
-    @staticmethod
-    def of(matrix: csr_array) -> "Weighted":
-        return Weighted(
-            np.asarray(matrix.indptr, np.int64),
-            np.asarray(matrix.indices, np.int32),
-            np.asarray(matrix.data, np.float64),
-        )
-
-    def to_scipy(self, width: int) -> csr_array:
-        return csr_array((self.values, self.indices, self.indptr), (len(self.indptr) - 1, width))
-
-
-def scaled(matrix: csr_array, rows: Floats) -> csr_array:
-    """Each row times its factor."""
-    values = matrix.data * np.repeat(rows, np.diff(matrix.indptr))
-    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+from ontobridge.toolkit.sparse import Csr, Ints
+from ontobridge.toolkit.weighted import scaled
 
 
 def distinct(rows: Csr) -> tuple[Csr, Ints]:

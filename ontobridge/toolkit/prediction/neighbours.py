@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontobridge.toolkit.compiled import kernel
-from ontobridge.toolkit.prediction.matrices import Weighted
 from ontobridge.toolkit.sparse import Floats, Ints
+from ontobridge.toolkit.weighted import Weighted
 
 NEIGHBOURS = 64  # Twice as many take three times as long, and add 0.1 to Fmax.
 PENALTY = 1.0

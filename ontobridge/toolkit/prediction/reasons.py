@@ -4,9 +4,9 @@ import numpy as np
 
 from ontobridge.toolkit.compiled import kernel
 from ontobridge.toolkit.prediction.evidence import Estimators, Evidence
-from ontobridge.toolkit.prediction.matrices import Weighted
 from ontobridge.toolkit.sparse import Csr, Flags, Floats, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
+from ontobridge.toolkit.weighted import Weighted
 
 MOST_REASONS = 3
 LEAST_SHARE = 0.2  # of the first reason's contribution

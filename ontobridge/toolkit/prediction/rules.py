@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ontobridge.toolkit.compiled import kernel
-from ontobridge.toolkit.prediction.matrices import Weighted
 from ontobridge.toolkit.sparse import Floats
+from ontobridge.toolkit.weighted import Weighted
 
 RULES_KEPT = 128  # for each left concept
 PRIOR_OBJECTS = 3.0  # A confidence is drawn to the frequency as if by this many more objects.

@@ -23,7 +23,7 @@ COLUMNS_AT_ONCE = 128
 _strength = scalar_kernel(contingency.strength)
 
 
-class _Side(NamedTuple):
+class _WeightedConcepts(NamedTuple):
     sizes: Ints
     weights: Floats
 
@@ -36,7 +36,10 @@ def best_strengths(
     The higher the floor, the fewer pairs are counted, since a strong rule needs like sizes.
     """
     columns = counts.index.concept_of
-    left, right = _Side(counts.n_a, weights[0]), _Side(counts.n_b[columns], weights[1][columns])
+    left, right = (
+        _WeightedConcepts(counts.n_a, weights[0]),
+        _WeightedConcepts(counts.n_b[columns], weights[1][columns]),
+    )
     heaviest = right._replace(weights=contingency.concept_weight(right.sizes, 0))
     best_a, best_b = np.zeros(len(counts.n_a)), np.zeros(len(counts.n_b))
 
@@ -56,9 +59,9 @@ def _strongest(
     index: CountIndex,
     antecedents: Ints,
     n: int,
-    left: _Side,
-    right: _Side,
-    heaviest: _Side,
+    left: _WeightedConcepts,
+    right: _WeightedConcepts,
+    heaviest: _WeightedConcepts,
     floor: float,
     best_a: Floats,
 ) -> Floats:
@@ -102,7 +105,9 @@ def _strongest(
 
 
 @kernel
-def _first_column(n: int, size: Int, weight: float, right: _Side, floor: float, past: Int) -> int:
+def _first_column(
+    n: int, size: Int, weight: float, right: _WeightedConcepts, floor: float, past: Int
+) -> int:
     """The first column that can reach the floor with an antecedent, or the first `past` them all.
 
     The greatest possible strength rises with n_b up to n_a, and then falls.

@@ -20,7 +20,7 @@ from ontobridge.toolkit.reach import reach
 from ontobridge.toolkit.sparse import Csr, Flags, Int, Ints
 
 
-class _Side(NamedTuple):
+class _MinedHierarchy(NamedTuple):
     parent_rows: Csr
     mined: Flags
 
@@ -30,8 +30,8 @@ class Collapsing:
 
     def __init__(self, task: Task, on_left: Flags, on_right: Flags) -> None:
         self.task = task
-        self.left = _Side(task.left.parent_rows, on_left)
-        self.right = _Side(task.right.parent_rows, on_right)
+        self.left = _MinedHierarchy(task.left.parent_rows, on_left)
+        self.right = _MinedHierarchy(task.right.parent_rows, on_right)
 
     @cached_property
     def specific_antecedents(self) -> Flags:
@@ -85,8 +85,8 @@ def _count_equal_above(
     index: CountIndex,
     space: Workspace,
     grouped: RulesByAntecedent,
-    left: _Side,
-    right: _Side,
+    left: _MinedHierarchy,
+    right: _MinedHierarchy,
     twins: Ints,
 ) -> Ints:
     """Counts only grow upwards, so both walks stop where they do. Twins have the same rules."""
@@ -117,7 +117,7 @@ def _count_equal_above(
 
 @kernel
 def _equal_above(
-    index: CountIndex, row: Ints, a: Int, b: Int, right: _Side, walk: _Walk, search: Int
+    index: CountIndex, row: Ints, a: Int, b: Int, right: _MinedHierarchy, walk: _Walk, search: Int
 ) -> int:
     """How many rules from `a` to `b` or above have the count of the first."""
     walk.queue[0], head, end, total = b, 0, 1, 0
