@@ -46,10 +46,15 @@ def guide() -> dict[str, Slide]:
     return {name: Slide(**slide) for name, slide in tomllib.loads(GUIDE.read_text()).items()}
 
 
+def _with_code(text: str) -> str:
+    """The slides' texts also go into the manual, so they mark code as Markdown does."""
+    return re.sub(r"`([^`]*)`", r"<code>\1</code>", text)
+
+
 def install(jar: Path, target: Path) -> None:
     """Copy Browser's jar and add the guide, since Neo4j serves pages from nowhere else."""
     slides = "\n".join(
-        SLIDE.format(title=escape(title), text=escape(text), query=escape(query))
+        SLIDE.format(title=escape(title), text=_with_code(escape(text)), query=escape(query))
         for title, text, query in guide().values()
     )
     shutil.copyfile(jar, target)
