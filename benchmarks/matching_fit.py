@@ -64,7 +64,7 @@ def fit_round(cases, features, terms):
 def fit(cases, terms):
     alone = fit_round(cases, (case.first.features for case in cases), terms.alone)
     together = fit_round(cases, (case.second(alone).features for case in cases), terms.together)
-    return weights.Model(alone, together)
+    return weights.MatchWeights(alone, together)
 
 
 def leaving_out(cases, terms):

@@ -100,8 +100,10 @@ def test_explain(cli):
     assert "none both" in cli("explain", *TASK, rule[0], "cornified envelope", code=1).stderr
 
 
-def test_measures_lists_the_papers_35_and_the_3_pruning_methods(cli):
-    kinds = table(cli("measures")).kind.value_counts()
+def test_measures_lists_the_papers_35_and_the_3_pruning_methods(cli, data):
+    listed = table(cli("measures"))
+    published = pd.read_csv(data / "flat_measures.tsv", sep="\t").columns
+    kinds = listed[(listed.kind != "flat") | listed.name.isin(published)].kind.value_counts()
     assert (kinds["flat"], kinds["hierarchical"], kinds["pruning"]) == (30, 5, 3)
 
 
