@@ -18,7 +18,7 @@ def test_loose_obo(inputs):
     assert edges == [("T:2", "T:1"), ("T:3", "T:2"), ("T:4", "OTHER:7")]
     assert [labels[id_] for id_ in ("T:2", "T:3", "T:4")] == ["acid {A} salt", "", "lid, hinged"]
     assert taxonomy.report.examples["undeclared parents are kept as concepts"] == ["OTHER:7"]
-    assert "conditional edges (T:3 → T:1)" in str(taxonomy.report)
+    assert "1 conditional edge (T:3 → T:1)" in str(taxonomy.report)
     followed = read_taxonomy(inputs / "loose.obo", relations=["part_of"])
     assert set(followed.edges()) == {*edges, ("T:3", "T:4")}
 
