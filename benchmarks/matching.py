@@ -54,7 +54,9 @@ def by_kind(case, model, embed):
 
     def without(*terms):
         zeros = dict.fromkeys(terms, 0.0)
-        return weights.MatchWeights(*({t: zeros.get(t, w) for t, w in its.items()} for its in model))
+        return weights.MatchWeights(
+            *({t: zeros.get(t, w) for t, w in its.items()} for its in model)
+        )
 
     both = evidence.named.any() and evidence.focus > 0
     lacking = {"no objects": tasks.without_objects, "no names": tasks.without_names}
