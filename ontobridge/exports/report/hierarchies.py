@@ -7,6 +7,7 @@ import pandas as pd
 
 from ontobridge.exports.contents import Origin
 from ontobridge.toolkit.errors import OntobridgeError
+from ontobridge.toolkit.reach import reach
 from ontobridge.toolkit.rules import ENDS, LABELS
 from ontobridge.toolkit.sparse import Csr, Ints
 from ontobridge.toolkit.taxonomy import Taxonomy
@@ -23,8 +24,6 @@ class ReportSide(NamedTuple):
 
     def data(self) -> dict[str, object]:
         """The rules' concepts, their ancestors and their largest children, each of them once."""
-        from ontobridge.toolkit.reach import reach  # Numba takes a while to import.
-
         used = np.unique(self.ends)
         kept = np.zeros(len(self.taxonomy), bool)
         kept[reach(Csr.from_lengths([len(used)], used), self.taxonomy.parent_rows).indices] = True

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from ontobridge.toolkit.mining.scoring.order import Records
+from ontobridge.toolkit.mining.scoring.order import Records, records_of
 from ontobridge.toolkit.mining.scoring.task import Task
 from ontobridge.toolkit.rules import COLUMNS, COUNTS, P_VALUES, ConceptColumns
 from ontobridge.toolkit.sparse import Floats, Ints
@@ -38,8 +38,7 @@ def rule_frames(
 def with_columns(records: Records, columns: Mapping[str, Ints]) -> Records:
     """Fields that are added become the last columns of the table."""
     fields = {name: records[name] for name in records.dtype.names or ()} | dict(columns)
-    dtype = [(name, values.dtype) for name, values in fields.items()]
-    return np.asarray(np.rec.fromarrays(list(fields.values()), dtype=dtype))
+    return records_of(fields)
 
 
 def count_columns(task: Task, antecedents: Ints, consequents: Ints, n_ab: Ints) -> dict[str, Ints]:

@@ -1,5 +1,6 @@
 """The one order of rules: score, then n_ab, both descending, then the two ids."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,11 @@ KEY_FIELDS = [("score", "f8"), ("n_ab", "i8"), ("antecedent", "i4"), ("consequen
 
 _QUICKER_TO_SORT = 100  # rules, than to call NumPy for them alone
 _POWERS = 10.0 ** np.arange(301)
+
+
+def records_of(columns: Mapping[str, Ints | Floats]) -> Records:
+    dtype = [(name, values.dtype) for name, values in columns.items()]
+    return np.asarray(np.rec.fromarrays(list(columns.values()), dtype=dtype))
 
 
 def significant(scores: Floats) -> Floats:

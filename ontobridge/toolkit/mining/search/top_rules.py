@@ -17,6 +17,7 @@ from ontobridge.toolkit.mining.scoring.order import (
     best_of,
     best_of_each_antecedent,
     in_rank_order,
+    records_of,
     significant,
 )
 from ontobridge.toolkit.mining.scoring.pairs import Pairs
@@ -210,8 +211,7 @@ class Search:
             columns["stands_for"] = self.collapsing.stands_for(pairs)
         for name in self.selection.extra_measures:
             columns[name] = significant(MEASURES[name].score(pairs))
-        dtype = [(name, values.dtype) for name, values in columns.items()]
-        return np.asarray(np.rec.fromarrays(list(columns.values()), dtype=dtype))
+        return records_of(columns)
 
 
 def _log_p(table: Contingency) -> Floats:
